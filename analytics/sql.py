@@ -1,0 +1,47 @@
+"""Runs the statements in sql/ on DuckDB."""
+
+from collections.abc import Mapping
+from functools import cache
+from pathlib import Path
+
+import duckdb
+import pandas as pd
+import pyarrow as pa
+
+from analytics.paths import ROOT
+
+Source = Path | pa.Table | pd.DataFrame
+
+
+@cache
+def statement(name: str) -> str:
+    """The text of sql/<name>.sql."""
+    return (ROOT / "sql" / f"{name}.sql").read_text(encoding="utf-8")
+
+
+def connect(tables: Mapping[str, Source] | None = None) -> duckdb.DuckDBPyConnection:
+    """A connection for one operation, with each Parquet file or table visible under its name.
+
+    A connection shared between threads gives wrong answers, so none is kept. Extensions are
+    downloads, which closed networks cannot make.
+    """
+    connection = duckdb.connect(
+        config={
+            "autoinstall_known_extensions": False,
+            "autoload_known_extensions": False,
+            "python_enable_replacements": False,
+        }
+    )
+    connection.execute("SET enable_progress_bar = false")
+    for name, source in (tables or {}).items():
+        if isinstance(source, Path):
+            connection.read_parquet(str(source)).create_view(name)
+        else:
+            connection.register(name, source)
+    return connection
+
+
+def query(name: str, tables: Mapping[str, Source], **parameters: object) -> pd.DataFrame:
+    """The result of sql/<name>.sql over the tables, with its $parameters bound."""
+    with connect(tables) as connection:
+        return connection.execute(statement(name), parameters).df()
