@@ -49,7 +49,7 @@ def _lots(links: pd.DataFrame) -> pd.DataFrame:
         for step in (0, 1)
     )
     left = (ahead - here)[:, ::-1] * (-SETBACK_M, SETBACK_M)
-    numbers = 100 + 2 * ((fronts["start_m"] + along_m) // 4).astype(int)
+    numbers = 100 + 2 * ((fronts["start_m"] + along_m).round(3) // 4).astype(int)
     return pd.concat(
         pd.DataFrame(
             {

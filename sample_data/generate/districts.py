@@ -34,12 +34,19 @@ def _beyond_limits() -> shapely.LinearRing:
 def _merge(parts: list[shapely.Polygon], count: int, arterials: shapely.Geometry) -> list[shapely.Polygon]:
     """Join the lightest area to the neighbor that suits it best, until `count` are left."""
     centers = shapely.get_coordinates(shapely.centroid(parts))
-    weights = dict(enumerate(np.rint(shapely.area(parts) * (0.2 + land.urbanity(centers)))))
+    weights = dict(enumerate(np.ceil(shapely.area(parts) * (0.2 + land.urbanity(centers)))))
     members = {i: [part] for i, part in enumerate(parts)}
     ties = _ties(parts, arterials)
     while len(members) > count:
         light = min(weights, key=weights.__getitem__)
-        host = max(sorted(ties[light]), key=lambda other: ties[light][other] / weights[other])
+        # Light and near neighbors come first, which keeps the areas even and compact.
+        suits = {
+            other: tie / weights[other] / np.sum((centers[other] - centers[light]) ** 2)
+            for other, tie in sorted(ties[light].items())
+        }
+        host = max(suits, key=suits.__getitem__)
+        pair = [host, light]
+        centers[host] = np.average(centers[pair], axis=0, weights=[weights[i] for i in pair])
         weights[host] += weights.pop(light)
         members[host] += members.pop(light)
         for other, tie in ties.pop(light).items():

@@ -11,7 +11,7 @@ from pyproj import Proj
 
 from sample_data.generate.sampling import Floats
 
-# Open ranchland in the Nebraska Sandhills, over 30 km from the nearest village.
+# Open ranchland in the Nebraska Sandhills, where the city covers no real town.
 PROJECTION = Proj(proj="tmerc", lon_0=-101.5, lat_0=42.4, datum="WGS84")
 
 

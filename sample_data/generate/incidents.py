@@ -45,10 +45,10 @@ def _ordinary(
 
 def _hourly_rate(offense: Offense) -> Floats:
     clock = pd.date_range(START, END, freq="h")
-    hour, day = clock.hour.to_numpy() + 0.5, clock.dayofyear.to_numpy()
+    hour, day = clock.hour.to_numpy() + 0.5, clock.day_of_year.to_numpy()
     peaks = [np.exp(3.5 * (np.cos(2 * np.pi * (hour - peak) / 24) - 1)) for peak in offense.peak_hours]
     daily = np.mean(peaks, axis=0) + (0.07 if offense.home_weight else 0.003)  # Shops close at night.
-    week_hour = clock.dayofweek.to_numpy() * 24 + hour
+    week_hour = clock.day_of_week.to_numpy() * 24 + hour
     weekly = np.where((week_hour > 4 * 24 + 18) & (week_hour < 6 * 24 + 18), offense.weekend, 1)
     seasonal = 1 + offense.seasonal_swing * np.cos(2 * np.pi * (day - offense.busiest_day) / 365.25)
     trend = (1 + offense.yearly_change) ** (np.arange(len(clock)) / (24 * 365.25))

@@ -59,7 +59,7 @@ def urbanity(xy: Floats) -> Floats:
 
 def commerce(xy: Floats) -> Floats:
     """About 1 downtown and at the shopping centers, 0 far from them."""
-    centers = np.max([bump(xy, center, 260) for center in SHOPPING_CENTERS], axis=0)
+    centers: Floats = np.max([bump(xy, center, 260) for center in SHOPPING_CENTERS], axis=0)
     return bump(xy, DOWNTOWN, 520) + centers
 
 

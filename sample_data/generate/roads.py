@@ -32,18 +32,19 @@ def draw_roads(rng: np.random.Generator) -> list[Road]:
     names = iter(street_names(rng))
     old_town = land.OLD_TOWN.difference(land.FLOODPLAIN)
     south_bank, north_bank = sorted(old_town.geoms, key=lambda bank: bank.centroid.y)
-    roads = [
-        *arterials,
-        *_grid(north_bank, land.OLD_TOWN_DEGREES, (3100 / 28, 130), names, oneway_m=420),
+    streets = [
+        *_grid(north_bank, land.OLD_TOWN_DEGREES, (3100 / 26, 130), names, oneway_m=270),
         *_grid(south_bank, land.OLD_TOWN_DEGREES, (3100 / 20, 190), names),
     ]
     for area in _neighborhoods(arterials):
         remoteness = min(area.centroid.distance(shapely.Point(land.DOWNTOWN)) / 5000, 1)
-        block_m = 135 + 75 * remoteness
+        block_m = 145 + 75 * remoteness
         suburb = remoteness > 0.65 and rng.random() < 0.65
         degrees = rng.choice([0, 90]) + (rng.choice([-28, -14, 0, 17, 35]) if suburb else 0)
-        roads += _grid(area, degrees, (block_m, 1.7 * block_m), names, bend_m=55 if suburb else 0)
-    return roads
+        streets += _grid(area, degrees, (block_m, 1.7 * block_m), names, bend_m=55 if suburb else 0)
+    # A street that would run on top of an arterial, or right beside one, is left out.
+    verge = shapely.union_all([road.paved for road in arterials]).buffer(55)
+    return arterials + [s for s in streets if s.paved.intersection(verge).length < 0.7 * s.paved.length]
 
 
 def _arterials() -> Iterator[Road]:

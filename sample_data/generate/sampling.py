@@ -20,7 +20,7 @@ def coordinates(table: pd.DataFrame) -> Floats:
 
 def distance_m(xy: Floats, place: ArrayLike) -> Floats:
     offset = xy - np.asarray(place)
-    return np.sqrt(offset[:, 0] ** 2 + offset[:, 1] ** 2)
+    return np.asarray(np.hypot(offset[:, 0], offset[:, 1]))
 
 
 def bump(xy: Floats, center: ArrayLike, width_m: float) -> Floats:
