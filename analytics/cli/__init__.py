@@ -1,0 +1,33 @@
+"""The `beatlens` command. Each module here that has an `app` adds its commands.
+
+Modules import numerical libraries inside their commands, so that `--help` stays instant.
+"""
+
+import importlib
+import pkgutil
+import sys
+
+import typer
+
+from analytics.errors import InputError, Question
+
+app = typer.Typer(
+    help="The crime analyst's workbench. With no command, starts the dashboard.",
+    add_completion=False,
+    pretty_exceptions_enable=False,
+)
+for found in pkgutil.iter_modules(__path__):
+    if commands := getattr(importlib.import_module(f"{__name__}.{found.name}"), "app", None):
+        app.add_typer(commands)
+
+
+def main() -> None:
+    arguments = sys.argv[1:]
+    if not arguments or (arguments[0].startswith("-") and arguments[0] != "--help"):
+        arguments = ["serve", *arguments]
+    try:
+        app(arguments, prog_name="beatlens")
+    except InputError as error:
+        hint = f" Use {error.option} to settle it." if isinstance(error, Question) else ""
+        typer.echo(f"Error: {error}{hint}", err=True)
+        sys.exit(2)

@@ -1,0 +1,68 @@
+"""`beatlens serve`: start the dashboard."""
+
+import os
+import socket
+from dataclasses import fields, make_dataclass
+from pathlib import Path
+from typing import Annotated
+from urllib.parse import urlsplit
+
+import typer
+
+from analytics.cli.common import flat_options, say
+from analytics.errors import InputError
+from analytics.paths import ROOT
+from analytics.settings import Settings, variable
+
+app = typer.Typer()
+
+_OPTIONS = {
+    f.name: typer.Option(help=f.metadata["help"], envvar=variable(f.name), show_default=bool(f.default))
+    for f in fields(Settings)
+}
+DataDir = Annotated[Path, _OPTIONS["data_dir"]]
+SettingFlags = make_dataclass(
+    "SettingFlags",
+    [(f.name, Annotated[f.type, _OPTIONS[f.name]], f.default) for f in fields(Settings)],
+    bases=(Settings,),
+    frozen=True,
+)
+
+
+@app.command()
+@flat_options
+def serve(
+    flags: SettingFlags,  # type: ignore[valid-type]
+    no_browser: Annotated[bool, typer.Option("--no-browser", help="Do not open a browser.")] = False,
+) -> None:
+    """Start the dashboard."""
+    from streamlit.web import cli
+
+    from analytics.store.catalogue import Catalogue
+
+    settings: Settings = flags
+    settings.check()
+    _check_port(settings)
+    Catalogue(settings.data_dir)  # a folder that cannot be used is refused here, in plain words
+    os.environ.update(settings.environment())
+    say(f"Beatlens is at {settings.url}\nIts data is in {settings.data_dir}\nPress Ctrl+C to stop.")
+    options = {
+        "server.address": settings.host,
+        "server.port": settings.port,
+        "server.headless": no_browser or settings.hosted,
+        # Unless this is set, Streamlit asks an outside service for the machine's address.
+        "browser.serverAddress": urlsplit(settings.url).hostname,
+        "logger.hideWelcomeMessage": True,
+    }
+    cli.main(["run", str(ROOT / "app.py"), *(f"--{name}={value}" for name, value in options.items())])
+
+
+def _check_port(settings: Settings) -> None:
+    family = socket.AF_INET6 if ":" in settings.host else socket.AF_INET
+    try:
+        socket.create_server((settings.host, settings.port), family=family).close()
+    except (OSError, OverflowError) as error:
+        raise InputError(
+            f"Cannot listen on port {settings.port} of {settings.host}: {error}. "
+            f"If Beatlens is already running, open {settings.url}; otherwise choose another --port."
+        ) from error

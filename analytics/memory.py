@@ -1,0 +1,42 @@
+"""Remembers costly results, so that a view which someone computed is not computed again."""
+
+import pickle
+import threading
+from collections.abc import Callable, Hashable
+from typing import Any, ParamSpec, TypeVar, cast
+
+import cachetools
+
+P = ParamSpec("P")
+R = TypeVar("R")
+
+BUDGET_BYTES = 512 * 2**20
+
+
+def _size(value: object) -> int:
+    arrays: list[pickle.PickleBuffer] = []
+    rest = pickle.dumps(value, protocol=5, buffer_callback=arrays.append)
+    return 1024 + len(rest) + sum(memoryview(array).nbytes for array in arrays)
+
+
+_results = cachetools.LRUCache(BUDGET_BYTES, getsizeof=_size)
+_computing = threading.Condition()
+
+
+def remembered(function: Callable[P, R]) -> Callable[P, R]:
+    """Cache a function by its arguments, which must be hashable. Callers must not change the result.
+
+    Stored data enters as `Item` or `Incidents`, which compare by workspace and digest, so a result
+    neither goes stale nor crosses workspaces. Simultaneous callers wait for one computation.
+    """
+
+    def key(*args: Hashable, **named: Hashable) -> Any:
+        return cachetools.keys.hashkey(function, *args, **named)
+
+    return cast("Callable[P, R]", cachetools.cached(_results, key=key, condition=_computing)(function))
+
+
+def forget() -> None:
+    """Drop every result, as when data is deleted for good."""
+    with _computing:
+        _results.clear()

@@ -1,0 +1,102 @@
+"""The server's settings. This table is the one source of the flags, the environment names and the docs."""
+
+import ipaddress
+import os
+from collections.abc import Callable
+from dataclasses import dataclass, field, fields
+from pathlib import Path
+from typing import Any, Self
+from urllib.parse import urlsplit
+
+import platformdirs
+
+from analytics.errors import InputError
+
+SHORTEST_KEY = 16
+
+
+def _setting(default: Any, help: str, parse: Callable[[str], Any] = str) -> Any:
+    return field(default=default, metadata={"help": help, "parse": parse})
+
+
+def variable(name: str) -> str:
+    """The environment variable that holds a setting."""
+    return f"BEATLENS_{name.upper()}"
+
+
+def is_loopback(host: str | None) -> bool:
+    try:
+        return host == "localhost" or ipaddress.ip_address(host or "").is_loopback
+    except ValueError:
+        return False
+
+
+@dataclass(frozen=True)
+class Settings:
+    host: str = _setting("127.0.0.1", "The address to listen on. Any but loopback means hosted mode.")
+    port: int = _setting(8501, "The port to listen on.", int)
+    data_dir: Path = _setting(
+        platformdirs.user_data_path("beatlens", appauthor=False), "The folder that holds the workspaces.", Path
+    )
+    public_url: str = _setting("", "The address that browsers use, behind a proxy. Means hosted mode.")
+    operator_key: str = _setting("", "In hosted mode, the key that lets someone create a workspace.")
+    oidc_metadata_url: str = _setting("", "The sign-in provider's /.well-known/openid-configuration address.")
+    oidc_client_id: str = _setting("", "The client id registered with the sign-in provider.")
+    oidc_client_secret: str = _setting("", "The client secret registered with the sign-in provider.")
+    allow: str = _setting("", "Who may create workspaces once signed in: addresses or @domains, with commas.")
+    tiles_url: str = _setting(
+        "https://tile.openstreetmap.org/{z}/{x}/{y}.png", "The street map's tiles, or off for no street map."
+    )
+    tiles_credit: str = _setting("© OpenStreetMap contributors", "The credit shown under the street map.")
+
+    @classmethod
+    def from_environment(cls) -> Self:
+        given = {f: os.environ.get(variable(f.name)) for f in fields(cls)}
+        return cls(**{f.name: f.metadata["parse"](text) for f, text in given.items() if text})
+
+    def environment(self) -> dict[str, str]:
+        return {variable(f.name): str(getattr(self, f.name)) for f in fields(self)}
+
+    @property
+    def hosted(self) -> bool:
+        return bool(self.public_url) or not is_loopback(self.host)
+
+    @property
+    def url(self) -> str:
+        """Where a browser finds this server."""
+        host = {"127.0.0.1": "localhost", "0.0.0.0": "localhost", "::": "localhost"}.get(self.host, self.host)
+        return self.public_url.rstrip("/") or f"http://{f'[{host}]' if ':' in host else host}:{self.port}"
+
+    @property
+    def tiles_origin(self) -> str:
+        """The one outside host that a page may contact, or nothing."""
+        parts = urlsplit(self.tiles_url)
+        return f"{parts.scheme}://{parts.netloc}" if parts.netloc else ""
+
+    def allows(self, email: str) -> bool:
+        allowed = {entry.strip().casefold() for entry in self.allow.split(",")} - {""}
+        name, at, domain = email.casefold().rpartition("@")
+        return bool(name) and (email.casefold() in allowed or at + domain in allowed)
+
+    def check(self) -> None:
+        """Refuse settings that would leave the server open or unreachable."""
+        public = urlsplit(self.public_url)
+        if self.public_url and (public.scheme not in ("http", "https") or not public.netloc):
+            raise InputError("The public URL must be a whole address, such as https://beatlens.example.org.")
+        if public.path.strip("/"):
+            raise InputError("Beatlens cannot run under a path. Give it a host name of its own.")
+        if self.tiles_url != "off" and not (self.tiles_origin and "{z}" in self.tiles_url):
+            raise InputError("The tiles URL must be off, or a whole address with {z}, {x} and {y} in it.")
+        sign_in = (self.oidc_metadata_url, self.oidc_client_id, self.oidc_client_secret, self.allow)
+        if any(sign_in) and not (all(sign_in) and self.public_url):
+            raise InputError(
+                "Sign-in needs all of --public-url, --oidc-metadata-url, --oidc-client-id, "
+                "--oidc-client-secret and --allow."
+            )
+        if self.hosted and not (self.operator_key or self.oidc_metadata_url):
+            raise InputError(
+                f"A hosted server never starts open. Set {variable('operator_key')} to a long secret, "
+                "or set up sign-in."
+            )
+        if 0 < len(self.operator_key) < SHORTEST_KEY:
+            raise InputError(f"The operator's key is too short. Use at least {SHORTEST_KEY} characters.")

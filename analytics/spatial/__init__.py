@@ -1,0 +1,1 @@
+"""Projection, grids, kernels, the street graph and point statistics."""

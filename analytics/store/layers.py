@@ -1,0 +1,52 @@
+"""Map layers that a workspace keeps beside its incidents."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from analytics.errors import InputError
+from analytics.memory import remembered
+from analytics.store.workspace import Item, Workspace
+
+if TYPE_CHECKING:
+    import geopandas as gpd
+
+
+@dataclass(frozen=True)
+class LayerKind:
+    title: str
+    shapes: tuple[str, ...]
+    purpose: str
+
+
+LAYER_KINDS = {
+    "boundary": LayerKind("City boundary", ("Polygon",), "Outlines the maps and sets the study area."),
+    "areas": LayerKind("Beats or districts", ("Polygon",), "Names the area of each box and incident."),
+    "streets": LayerKind("Streets", ("LineString",), "Drawn on the maps, and used for routes."),
+    "factors": LayerKind(
+        "Risk factors", ("Point", "LineString", "Polygon"), "Places such as bars, for risk terrain modeling."
+    ),
+}
+
+
+def add_layer(
+    workspace: Workspace, kind: str, name: str, layer: "gpd.GeoDataFrame", label: str | None = None
+) -> Item:
+    """Store a layer from `read_layer`. `label` is the column that names each area or factor."""
+    expected = LAYER_KINDS[kind]
+    found = set(layer.geom_type.dropna().str.removeprefix("Multi"))
+    if not found or not found <= set(expected.shapes):
+        raise InputError(
+            f"{expected.title} must be {' or '.join(expected.shapes)} shapes, and {name} holds "
+            f"{' and '.join(sorted(found)) or 'none'}. Choose another file or another kind of layer."
+        )
+    item = workspace.save(kind, name, {"layer": layer}, {"label": label, "features": len(layer)})
+    workspace.log("Imported", f"{expected.title}: {name}")
+    return item
+
+
+@remembered
+def load_layer(item: Item) -> "gpd.GeoDataFrame":
+    """A stored layer, in WGS84. `item.meta["label"]` is the column that names its features, if any."""
+    import geopandas as gpd
+
+    return gpd.read_parquet(item.files["layer"])

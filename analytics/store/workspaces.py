@@ -1,0 +1,65 @@
+"""Creating, finding and removing the workspaces of a data folder."""
+
+import secrets
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from analytics import memory
+from analytics.errors import InputError
+from analytics.store.catalogue import Catalogue, now
+from analytics.store.workspace import Workspace, valid_name
+
+
+def all_workspaces(catalogue: Catalogue) -> list[Workspace]:
+    rows = catalogue.run("SELECT id, name FROM workspaces ORDER BY created")
+    return [Workspace(catalogue, row["id"], row["name"]) for row in rows]
+
+
+def find_workspace(catalogue: Catalogue, name: str) -> Workspace | None:
+    """The workspace with this id or name, in any letter case."""
+    wanted = valid_name(name).casefold()
+    found = [w for w in all_workspaces(catalogue) if wanted in (w.id, w.name.casefold())]
+    if len(found) > 1:
+        ids = ", ".join(workspace.id for workspace in found)
+        raise InputError(f"Several workspaces are named {name}. Give one of their ids instead: {ids}.")
+    return found[0] if found else None
+
+
+def create_workspace(catalogue: Catalogue, name: str, actor: str = "Command line") -> Workspace:
+    workspace = Workspace(catalogue, secrets.token_hex(6), valid_name(name), actor)
+    catalogue.run(
+        "INSERT INTO workspaces (id, name, created) VALUES (?, ?, ?)", workspace.id, workspace.name, now()
+    )
+    return workspace
+
+
+@contextmanager
+def new_workspace(catalogue: Catalogue, name: str, actor: str = "Command line") -> Iterator[Workspace]:
+    """A workspace that lasts only if its first import succeeds."""
+    workspace = create_workspace(catalogue, name, actor)
+    try:
+        yield workspace
+    finally:
+        if not catalogue.run("SELECT 1 FROM items WHERE workspace = ?", workspace.id):
+            delete_workspace(workspace)
+
+
+def rename_workspace(workspace: Workspace, name: str) -> None:
+    with workspace.writing():
+        workspace.catalogue.run("UPDATE workspaces SET name = ? WHERE id = ?", valid_name(name), workspace.id)
+
+
+def delete_workspace(workspace: Workspace) -> None:
+    """Remove a workspace for good, with its files, links and log."""
+    with workspace.writing():
+        workspace.catalogue.run("DELETE FROM workspaces WHERE id = ?", workspace.id)
+    shutil.rmtree(workspace.folder, ignore_errors=True)
+    workspace.folder.with_suffix(".lock").unlink(missing_ok=True)
+    memory.forget()
+
+
+def tidy(catalogue: Catalogue) -> None:
+    """Remove what killed imports and deletions left behind."""
+    for folder in catalogue.folder.glob("workspaces/*/"):
+        Workspace(catalogue, folder.name, "").tidy()

@@ -1,0 +1,38 @@
+"""Distances are meters inside; a workspace chooses how they are shown."""
+
+from enum import StrEnum
+
+MILE_M = 1609.344
+FOOT_M = 0.3048
+
+
+class Units(StrEnum):
+    MILES = "miles"
+    KILOMETERS = "kilometers"
+
+    @property
+    def meters(self) -> float:
+        return MILE_M if self is Units.MILES else 1000.0
+
+    @property
+    def symbol(self) -> str:
+        return "mi" if self is Units.MILES else "km"
+
+    @property
+    def area_symbol(self) -> str:
+        return "sq mi" if self is Units.MILES else "km²"
+
+    def distance(self, meters: float) -> str:
+        """`490 ft`, `1.25 mi`, `150 m` or `12 km`."""
+        if self is Units.MILES and meters < MILE_M / 4:
+            return f"{_short(meters / FOOT_M, 2)} ft"
+        if self is Units.KILOMETERS and meters < 1000:
+            return f"{meters:.0f} m"
+        return f"{_short(meters / self.meters, 3)} {self.symbol}"
+
+    def area(self, square_meters: float) -> str:
+        return f"{_short(square_meters / self.meters**2, 3)} {self.area_symbol}"
+
+
+def _short(value: float, digits: int) -> str:
+    return f"{float(f'{value:.{digits}g}'):,.10g}"
