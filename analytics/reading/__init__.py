@@ -1,0 +1,45 @@
+"""The one reader: a user's file to text columns, then to incidents or shapes.
+
+files → Table → roles → times, places, labels → merging → Reading. docs/data-formats.md has the rules.
+"""
+
+from analytics.reading.archives import Archive
+from analytics.reading.files import Source, load, read_table
+from analytics.reading.headers import find_column, find_columns
+from analytics.reading.incidents import Reading, read_incidents
+from analytics.reading.labels import to_labels
+from analytics.reading.layers import read_layer
+from analytics.reading.limits import LIMITS
+from analytics.reading.numbers import to_numbers
+from analytics.reading.options import AS_WRITTEN, DATE_ORDERS, ROLES, ReadOptions
+from analytics.reading.places import Places, to_lonlat
+from analytics.reading.report import Report, Summary
+from analytics.reading.roles import guess_columns
+from analytics.reading.table import SetAside, Table, Upload
+
+__all__ = [
+    "AS_WRITTEN",
+    "DATE_ORDERS",
+    "LIMITS",
+    "ROLES",
+    "Archive",
+    "Places",
+    "ReadOptions",
+    "Reading",
+    "Report",
+    "SetAside",
+    "Source",
+    "Summary",
+    "Table",
+    "Upload",
+    "find_column",
+    "find_columns",
+    "guess_columns",
+    "load",
+    "read_incidents",
+    "read_layer",
+    "read_table",
+    "to_labels",
+    "to_lonlat",
+    "to_numbers",
+]

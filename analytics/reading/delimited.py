@@ -1,0 +1,221 @@
+"""Delimited text, with any separator, to a Table."""
+
+import codecs
+import re
+from collections import Counter
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from pyarrow import csv
+
+from analytics.errors import InputError
+from analytics.reading.layout import HEAD_ROWS, NOT_A_RECORD, Layout, find_layout, is_value, records_only
+from analytics.reading.limits import check_field, check_shape
+from analytics.reading.records import Lines, follow_quotes, split
+from analytics.reading.table import Flags, Integers, SetAside, Table, flags, plural
+from analytics.reading.text import detect_encoding, to_utf8, wrong_encoding
+
+_DELIMITERS = "\t;|,"
+_HEAD_BYTES = 2**16
+CUT_OFF = "the file ends in the middle of this record"
+UNCLOSED = "a quote opens and never closes"
+
+
+def read_delimited(name: str, data: bytes, encoding: str | None) -> Table:
+    encoding = encoding or detect_encoding(name, data)
+    data = _with_plain_line_ends(to_utf8(name, data, encoding))
+    if len(re.findall(rb"[\x00-\x08\x0e-\x19]", head := data[:_HEAD_BYTES])) > len(head) / 100:
+        raise InputError(f"{name} is not a table. Export it as CSV, Excel, GeoJSON or a zipped shapefile.")
+    delimiter = _find_delimiter(head)
+    data = _without_alignment(data, delimiter)
+    lines = Lines.of(data, len(codecs.BOM_UTF8) if data.startswith(codecs.BOM_UTF8) else 0)
+    check_shape(name, rows=len(lines) - 1)
+    check_field(name, int(np.diff(lines.bounds).max(initial=0)))
+    layout, first_line = _find_layout(name, Lines(data, lines.bounds[: HEAD_ROWS + 1]), delimiter)
+    body = Lines(data, lines.bounds[first_line:])
+    try:
+        # Counting quotes finds nearly every record that spans lines. Failing that, look at each line.
+        parsed = _parse(name, body, body.with_odd_quotes(), delimiter, layout)
+        parsed = parsed or _parse(name, body, np.arange(len(body)), delimiter, layout)
+    except (UnicodeDecodeError, pa.ArrowInvalid) as error:
+        if re.search("utf-?8", str(error), re.IGNORECASE):
+            raise wrong_encoding(name, encoding) from None
+        parsed = None
+    if parsed is None:
+        raise InputError(f"The quotes in {name} do not pair up, so its rows are unclear. Export it again.")
+    columns, starts, faults = parsed
+    aside = tuple(SetAside(at + first_line + 1, reason, text) for at, reason, text in sorted(faults))
+    broken = [record for record in aside if record.reason not in (NOT_A_RECORD, CUT_OFF)]
+    if len(broken) > len(starts):
+        raise InputError(
+            f"Most lines of {name} do not fit its header. On line {broken[0].line}, {broken[0].reason}. "
+            "Export it again as CSV or Excel."
+        )
+    notes = layout.notes
+    if aside and aside[-1].reason == CUT_OFF:
+        notes += (f"The file is cut off on line {aside[-1].line:,}: rows may be missing. Export it again.",)
+    return records_only(Table(name, columns, starts + first_line + 1, aside, notes, encoding=encoding))
+
+
+def _with_plain_line_ends(data: bytes) -> bytes:
+    if b"\r" in data and re.search(rb"\r(?!\n)", data):
+        return re.sub(rb"\r+\n|\r", b"\n", data)
+    return data
+
+
+def _find_delimiter(head: bytes) -> str:
+    """The separator that splits the most lines and leaves the most whole numbers and dates."""
+    lines = [line for line in head.decode("utf-8-sig", "replace").split("\n")[:60] if line.strip()]
+    if lines and (declared := re.fullmatch(r'"?sep=([\t -~])"?\s*', lines[0], re.IGNORECASE)):
+        return declared[1]
+
+    def merit(delimiter: str) -> tuple[int, int, int]:
+        rows = [row for line in lines if len(row := split(line.rstrip("\r"), delimiter)) > 1]
+        if 4 * len(rows) < len(lines) and len(rows) < 2:
+            return 0, 0, 0
+        # A header splits too, into words. That tells a separator from a mark inside every row's values.
+        width = Counter(map(len, rows)).most_common(1)[0][0] if rows else 0
+        headed = any(
+            len(row) >= max(2, width - 1) and not any(re.search(r"^\W*\d", c) for c in row) for row in rows
+        )
+        return (
+            headed and len(rows) > 1,
+            sum(is_value(cell) for row in rows for cell in row),
+            sum(map(len, rows)),
+        )
+
+    best = max(_DELIMITERS, key=merit)
+    if any(merit(best)):
+        return best
+    widths = {len(split(" ".join(line.split()), " ")) for line in lines[:-1] or lines}
+    return " " if len(widths) == 1 and widths != {1} and any(map(is_value, lines[-1].split())) else ","
+
+
+def _without_alignment(data: bytes, delimiter: str) -> bytes:
+    """The text without the spaces that line up its columns, where those would hide a quote or add a field."""
+    if delimiter == " ":
+        return re.sub(rb"(?m)^ +| +(?= |\r?$)", b"", data)
+    mark = delimiter.encode()
+    padded_quote = re.compile(re.escape(mark) + rb' +"(?=[^"\r\n%s])' % re.escape(mark))
+    return padded_quote.sub(mark + b'"', data) if padded_quote.search(data, 0, _HEAD_BYTES) else data
+
+
+def _find_layout(name: str, head: Lines, delimiter: str) -> tuple[Layout, int]:
+    """The layout, and the index of the first line below the header."""
+    continued, _ = follow_quotes(head, head.with_odd_quotes(), delimiter)
+    starts = [*np.flatnonzero(~continued).tolist(), len(head)]
+    texts = [head.text(first, last - first) for first, last in zip(starts, starts[1:], strict=False)]
+    rows = [[] if re.match(r'"?sep=."?$', text, re.IGNORECASE) else split(text, delimiter) for text in texts]
+    check_shape(name, columns=max(map(len, rows), default=0))
+    layout = find_layout(name, rows)
+    return layout, starts[layout.first_row]
+
+
+def _parse(
+    name: str, body: Lines, suspects: Integers, delimiter: str, layout: Layout
+) -> tuple[pa.Table, Integers, list[tuple[int, str, str]]] | None:
+    """The records, the line that each starts on, and the faulty ones; None if any line is unaccounted for."""
+    last = len(body) - 1
+    continued, unclosed = follow_quotes(
+        body, np.union1d(suspects, np.arange(len(body))[-1:]), delimiter, layout
+    )
+    faults = [
+        (at, CUT_OFF if at == last else UNCLOSED, body.text(at)) for at in np.flatnonzero(unclosed).tolist()
+    ]
+    starts = np.flatnonzero(~continued)
+    records = _as_array(body, starts)
+    if faults:
+        records, starts = records.filter(~unclosed[starts]), starts[~unclosed[starts]]
+    longest = pc.max(pc.binary_length(records)).as_py() or 0
+    check_field(name, longest)
+    columns, uneven = _split_records(records, delimiter, layout.headers, longest, bool(continued.any()))
+    if len(columns) + uneven.sum() != len(starts):
+        return None
+    if not uneven.any():
+        return columns, starts, faults
+
+    mended: dict[int, list[str]] = {}
+    width = len(layout.headers)
+    for at, record in zip(starts[uneven].tolist(), records.filter(uneven).to_pylist(), strict=True):
+        text = record.decode(errors="replace").rstrip("\r\n")
+        cells = split(text, delimiter)
+        filled = [cell for cell in cells if cell.strip(" \t\x1a\0")]
+        if not filled:
+            continue
+        if (
+            len(cells) < width
+            and not record.endswith(b"\n")
+            and not mended
+            and _begins_a_record(cells, layout)
+        ):
+            faults.append((at, CUT_OFF, text))
+        elif len(filled) == 1 or (2 * len(cells) <= width and not layout.fits(cells)):
+            faults.append((at, NOT_A_RECORD, text))
+        elif not any(map(str.strip, cells[width:])) and layout.fits(cells):
+            # Spreadsheets drop the empty cells that end a row, or add some.
+            mended[at] = (cells + [""] * width)[:width]
+        else:
+            faults.append((at, f"it has {plural(len(cells), 'field')}, and the header has {width}", text))
+    starts = starts[~uneven]
+    if mended:
+        extra = [
+            pa.array([cell or None for cell in cells], pa.string())
+            for cells in zip(*mended.values(), strict=True)
+        ]
+        starts = np.concatenate([starts, list(mended)])
+        order = np.argsort(starts, kind="stable")
+        columns, starts = (
+            pa.concat_tables([columns, pa.table(extra, layout.headers)]).take(order),
+            starts[order],
+        )
+    return columns, starts, faults
+
+
+def _begins_a_record(cells: list[str], layout: Layout) -> bool:
+    return (
+        layout.fits(cells[:-1])
+        or layout.fits(cells)
+        or (len(cells) > 1 and len(cells) <= min(layout.valued, default=0) + 1)
+    )
+
+
+def _as_array(body: Lines, starts: Integers) -> pa.Array:
+    """The records, each with its line end, as a view of the file's bytes."""
+    offsets = np.append(body.bounds[starts], body.bounds[-1]).astype(np.int64)
+    return pa.Array.from_buffers(
+        pa.large_binary(), len(starts), [None, pa.py_buffer(offsets), pa.py_buffer(body.data)]
+    )
+
+
+def _split_records(
+    records: pa.Array, delimiter: str, headers: list[str], longest: int, multiline: bool
+) -> tuple[pa.Table, Flags]:
+    """The records that have a field for each header, and flags on the others."""
+    schema = pa.schema([(header, pa.string()) for header in headers])
+    if not len(records):
+        return schema.empty_table(), np.zeros(0, dtype=bool)
+    refused: set[bytes] = set()
+
+    def skip(row: csv.InvalidRow) -> str:
+        refused.add(row.text.encode())
+        return "skip"
+
+    _, offsets, data = records.buffers()
+    first, last = np.frombuffer(offsets, dtype=np.int64)[[0, len(records)]].tolist()
+    columns = csv.read_csv(
+        pa.BufferReader(data.slice(first, last - first)),
+        csv.ReadOptions(column_names=headers, block_size=max(2**22, 2 * longest)),
+        csv.ParseOptions(
+            delimiter=delimiter,
+            newlines_in_values=multiline,
+            ignore_empty_lines=False,
+            invalid_row_handler=skip,
+        ),
+        csv.ConvertOptions(column_types=schema, null_values=[""], strings_can_be_null=True),
+    )
+    if not refused:
+        return columns, np.zeros(len(records), dtype=bool)
+    # Arrow's threads do not number the rows that they refuse, so find those by their text.
+    texts = pa.array([text + end for text in refused for end in (b"", b"\n", b"\r\n")], pa.large_binary())
+    return columns, flags(pc.is_in(records, value_set=texts))

@@ -1,0 +1,188 @@
+"""Tells a file's format from its content, and reads it to a Table."""
+
+import re
+from dataclasses import replace
+from pathlib import Path, PurePosixPath
+from typing import TYPE_CHECKING, TypeAlias
+
+import numpy as np
+import pyarrow as pa
+
+from analytics.errors import InputError
+from analytics.reading import features, typed
+from analytics.reading.archives import Archive, gunzip
+from analytics.reading.delimited import CUT_OFF, read_delimited
+from analytics.reading.limits import check_shape, check_size
+from analytics.reading.table import SetAside, Table, Upload
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+Source: TypeAlias = "Path | str | Upload | Table | pd.DataFrame"
+
+_GZIP, _ZIP = b"\x1f\x8b", b"PK\x03\x04"
+_SHAPEFILE_PARTS = (".shp", ".shx", ".dbf", ".prj", ".cpg")
+_TABLES = (".csv", ".tsv", ".xlsx", ".xlsm", ".xls", ".ods", ".dbf", ".geojson", ".gpkg", ".parquet")
+_MAYBE_TABLES = (".txt", ".tab", ".dat", ".psv", ".json", "")
+_NOT_TABLES = {
+    rb"%PDF": "a PDF",
+    rb"\x89PNG|\xff\xd8\xff|GIF8": "a picture",
+    rb"(?i)(\xef\xbb\xbf)?\s*<(\?xml|!doctype|html|table|kml)": "a web page or XML",
+    rb"7z\xbc\xaf|Rar!|BZh\d1AY|\xfd7zXZ": "an archive other than zip or gzip",
+}
+
+
+def read_table(source: Source, encoding: str | None = None) -> Table:
+    """Any supported file or data frame, as columns of text. A Table is returned as it is."""
+    if isinstance(source, Table):
+        return source
+    if isinstance(source, Path | str | Upload):
+        table = _read(load(source), encoding)
+    else:
+        table = typed.read_frame(source)
+    if not len(table):
+        if table.set_aside:
+            first = table.set_aside[0]
+            raise InputError(
+                f"{table.name} has no whole rows (line {first.line}: {first.reason}). Export it again."
+            )
+        raise InputError(
+            f"{table.name} has no rows below its header. Export it again with some records in it."
+        )
+    return table
+
+
+def load(source: Path | str | Upload) -> Upload:
+    """A file's bytes, if it is within the size limit."""
+    if isinstance(source, Upload):
+        check_size(source.name, len(source.data))
+        return source
+    path = Path(source)
+    try:
+        check_size(path.name, path.stat().st_size)
+        data = path.read_bytes()
+        if data.startswith(features.SHAPEFILE_MAGIC):
+            return _zipped_with_siblings(path)
+    except OSError as error:
+        raise InputError(f"{path} cannot be opened: {error.strerror}. Check its name and folder.") from None
+    return Upload(path.name, data)
+
+
+def _zipped_with_siblings(shapefile: Path) -> Upload:
+    import io
+    import zipfile
+
+    content = io.BytesIO()
+    with zipfile.ZipFile(content, "w", strict_timestamps=False) as archive:
+        for part in shapefile.parent.iterdir():
+            if part.stem == shapefile.stem and part.suffix.lower() in _SHAPEFILE_PARTS:
+                archive.write(part, part.name)
+    return Upload(shapefile.name, content.getvalue())
+
+
+def _read(file: Upload, encoding: str | None, packed: bool = False) -> Table:
+    name, data = file.name, file.data
+    if data.startswith((_ZIP, b"PK\x05\x06")):
+        archive = Archive(file)
+        if any(member.startswith("xl/") or member == "content.xml" for member in archive.members):
+            return _read_workbook(file)
+        if not packed:
+            return _read_zip(name, archive, encoding)
+    if data.startswith(_GZIP) and not packed:
+        return _read_gzip(file, encoding)
+    if data.startswith((_ZIP, _GZIP)):
+        raise InputError(f"{name} is an archive inside an archive. Unpack it and upload the table.")
+    if data.startswith(b"\xd0\xcf\x11\xe0"):
+        return _read_workbook(file)
+    if data.startswith(b"PAR1"):
+        return typed.read_parquet(name, data)
+    if data.startswith(b"SQLite format 3"):
+        return _joined(name, features.read_geopackage(name, data))
+    if data.startswith(features.SHAPEFILE_MAGIC):
+        return features.read_shapefile(name, {".shp": data}, encoding)
+    if features.is_dbase(data):
+        return features.read_shapefile(name, {".dbf": data}, encoding)
+    for magic, kind in _NOT_TABLES.items():
+        if re.match(magic, data[:200]):
+            raise InputError(
+                f"{name} is {kind}, not a table. Export it as CSV, Excel, GeoJSON or a zipped shapefile."
+            )
+    if re.match(rb'[\xef\xbb\xbf\xff\xfe]*\s*(\{\s*["}]|\[\s*[\[{\]])', data[:400].replace(b"\0", b"")):
+        return features.read_json(name, data, encoding)
+    return read_delimited(name, data, encoding)
+
+
+def _read_gzip(file: Upload, encoding: str | None) -> Table:
+    content, whole = gunzip(file)
+    if whole:
+        return _read(content, encoding, packed=True)
+    lines, _, rest = content.data.rpartition(b"\n")
+    if not lines:
+        raise typed.damaged(file.name, "gzip file")
+    table = _read(Upload(file.name, lines + b"\n"), encoding, packed=True)
+    cut = SetAside(lines.count(b"\n") + 2, CUT_OFF, rest.decode(errors="replace"))
+    note = f"The file is cut off on line {cut.line:,}: rows are missing. Download it again."
+    return replace(table, set_aside=table.set_aside + ((cut,) if rest else ()), notes=(*table.notes, note))
+
+
+def _read_zip(name: str, archive: Archive, encoding: str | None) -> Table:
+    def extension(member: str) -> str:
+        return PurePosixPath(member).suffix.lower()
+
+    def having(extensions: tuple[str, ...]) -> list[str]:
+        return [member for member in archive.members if extension(member) in extensions]
+
+    tables = {}
+    for shapes in having((".shp",)):
+        siblings = [part for part in having(_SHAPEFILE_PARTS) if part[:-4].lower() == shapes[:-4].lower()]
+        parts = {extension(part): archive.read(part).data for part in siblings}
+        tables[shapes] = features.read_shapefile(name, parts, encoding)
+    if not tables:
+        members = having(_TABLES) or having(_MAYBE_TABLES) or archive.members[: len(archive.members) == 1]
+        data = [member for member in members if not re.search("read.?me|licen[cs]e|metadata", member.lower())]
+        tables = {member: _read(archive.read(member), encoding, packed=True) for member in data or members}
+    return _joined(name, tables)
+
+
+def _read_workbook(file: Upload) -> Table:
+    """The largest sheet, with any others that have the same columns. The rest are notes and summaries."""
+    sheets = typed.read_sheets(file.name, file.data)
+    if len(sheets) < 2:
+        return _joined(file.name, sheets)
+    headers = max(sheets.values(), key=lambda sheet: len(sheet) * len(sheet.headers)).headers
+    table = _joined(file.name, {title: sheet for title, sheet in sheets.items() if sheet.headers == headers})
+    if others := [title for title, sheet in sheets.items() if sheet.headers != headers]:
+        note = f"Read the largest sheet. These have other columns, and were not read: {', '.join(others)}."
+        return replace(table, notes=(*table.notes, note))
+    return table
+
+
+def _joined(name: str, parts: dict[str, Table]) -> Table:
+    """The tables in one file, such as one for each month, end to end."""
+    if not parts:
+        raise InputError(f"{name} holds no table. Export it as CSV, Excel, GeoJSON or a zipped shapefile.")
+    first, *others = tables = list(parts.values())
+    if not others:
+        return replace(first, name=name)
+    listing = ", ".join(list(parts)[:12]) + (", …" if len(parts) > 12 else "")
+    if len({(tuple(table.headers), table.crs, table.geometry is None) for table in tables}) > 1:
+        raise InputError(
+            f"{name} holds several different tables ({listing}). Upload the one you want by itself."
+        )
+    check_shape(name, rows=sum(map(len, tables)))
+    notes = {note: None for table in tables for note in table.notes}
+    return replace(
+        first,
+        name=name,
+        columns=pa.concat_tables(table.columns for table in tables),
+        lines=np.concatenate([table.lines for table in tables]),
+        set_aside=tuple(
+            replace(record, reason=f"{record.reason} (in {part})")
+            for part, table in parts.items()
+            for record in table.set_aside
+        ),
+        notes=(f"Joined {len(parts)} tables with the same columns: {listing}.", *notes),
+        geometry=None
+        if first.geometry is None
+        else np.concatenate([t.geometry for t in tables if t.geometry is not None]),
+    )

@@ -1,0 +1,37 @@
+"""Columns of names: offenses, areas, addresses and case numbers."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from analytics.reading.table import Table, distinct
+
+_LONGEST_LABEL = 300
+
+
+def joined_text(table: Table, headers: Sequence[str], separator: str = " ") -> pa.Array:
+    if not headers:
+        return pa.nulls(len(table), pa.string())
+    text = table.text(headers[0])
+    for header in headers[1:]:
+        more = table.text(header)
+        text = pc.coalesce(pc.binary_join_element_wise(text, more, separator), text, more)
+    if (pc.max(pc.binary_length(text)).as_py() or 0) > _LONGEST_LABEL:
+        text = pc.utf8_slice_codeunits(text, 0, _LONGEST_LABEL)
+    return text
+
+
+def to_labels(table: Table, headers: Sequence[str]) -> pa.Array:
+    """Names in which those that differ only in case or spacing take their most common spelling."""
+    text = joined_text(table, headers)
+    values, at = distinct(text)
+    originals = values.to_pylist()
+    spellings = [" ".join(value.split()) for value in originals]
+    counts = np.bincount(at + 1, minlength=len(values) + 1)[1:].tolist()
+    usual: dict[str, str] = {}
+    for _, spelling in sorted(zip((-count for count in counts), spellings, strict=True)):
+        usual.setdefault(spelling.casefold(), spelling)
+    names = [usual[spelling.casefold()] for spelling in spellings]
+    return text if names == originals else pa.array(names, pa.string()).take(pa.array(at, mask=at < 0))

@@ -1,0 +1,208 @@
+"""The account of an import. Figures that take a pass over the rows are worked out when first asked for."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import date, datetime, timedelta
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from analytics.errors import InputError
+from analytics.reading.clocks import DAY_S
+from analytics.reading.options import AS_WRITTEN
+from analytics.reading.places import Places
+from analytics.reading.table import Flags, Floats, SetAside, Table, flags, plural
+from analytics.reading.times import Times
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+# Nearly everywhere, recorded crime is at its lowest between these hours.
+_QUIET_HOURS = slice(3, 7)
+_FAR_KM = 100
+
+
+@dataclass(frozen=True)
+class Summary:
+    """Figures over the file's whole records as they were written, before any is merged or retracted."""
+
+    rows: int
+    incidents: int  # after merging and retracting
+    located: int
+    dated: int
+    first: datetime | None
+    last: datetime | None
+    hours: list[int] | None  # None when no row has a time of day
+    median_lon: float | None
+    median_lat: float | None
+
+
+@dataclass(frozen=True, eq=False)
+class Report:
+    """rows_read = kept + len(set_aside). Empty rows, the header and titles above it are not rows."""
+
+    rows_read: int
+    kept: int
+    set_aside: tuple[SetAside, ...]
+    reading_notes: tuple[str, ...]  # how the file was read; `notes` adds what was found in it
+    _table: Table
+    _times: Times
+    _places: Places
+    _offenses: pa.Array
+    _rows: pa.Table
+
+    @cached_property
+    def incidents(self) -> int:
+        return int(pc.sum(self._rows["lead"]).as_py() or 0)
+
+    @cached_property
+    def summary(self) -> Summary:
+        return self._summary(np.ones(len(self._table), dtype=bool), self.incidents)
+
+    def summary_of(self, offenses: Sequence[str]) -> Summary:
+        """The summary of these offenses alone, whatever their letter case; of all, if none is named."""
+        if not offenses:
+            return self.summary
+        present = {name.casefold(): name for name in pc.unique(self._offenses).drop_null().to_pylist()}
+        wanted = [" ".join(offense.split()).casefold() for offense in offenses]
+        for offense, key in zip(offenses, wanted, strict=True):
+            if key not in present:
+                listing = ", ".join(sorted(present.values())[:30]) or "none"
+                raise InputError(f"The file has no offense '{offense}'. Its offenses are: {listing}.")
+        names = pa.array([present[key] for key in wanted])
+        incidents = self._rows["incident"].filter(pc.is_in(self._rows["offense"], value_set=names))
+        return self._summary(flags(pc.is_in(self._offenses, value_set=names)), len(pc.unique(incidents)))
+
+    def _summary(self, chosen: Flags, incidents: int) -> Summary:
+        start_s = np.where(chosen, self._times.start_s, np.nan)
+        starts = start_s[~np.isnan(start_s)]
+        located = chosen & ~np.isnan(self._places.lon)
+        first, last = (_moment(pick(starts)) if len(starts) else None for pick in (np.min, np.max))
+        axes = self._places.lon[located], self._places.lat[located]
+        lon, lat = (float(np.median(axis)) if len(axis) else None for axis in axes)
+        hours = self._hours(start_s)
+        return Summary(
+            int(chosen.sum()), incidents, int(located.sum()), len(starts), first, last, hours, lon, lat
+        )
+
+    def _hours(self, seconds: Floats | None) -> list[int] | None:
+        if seconds is None:
+            return None
+        timed = (self._times.precision > 1) & ~np.isnan(self._times.start_s + seconds)
+        if not timed.any():
+            return None
+        return [int(n) for n in np.bincount(seconds[timed].astype(np.int64) % DAY_S // 3600, minlength=24)]
+
+    @cached_property
+    def hours_as_written(self) -> list[int] | None:
+        """Rows by hour with their UTC offset ignored. None unless the stamps carry one."""
+        return self._hours(self._times.as_written_s)
+
+    @cached_property
+    def hours_converted(self) -> list[int] | None:
+        """Rows by hour in the local zone. None unless the stamps carry an offset and the zone is known."""
+        return self._hours(self._times.converted_s)
+
+    @cached_property
+    def zone_warning(self) -> str | None:
+        """A sentence, if the other reading of the offset puts the quiet hours where they belong."""
+        if not self.hours_as_written or not self.hours_converted:
+            return None
+        as_written = self._times.timezone == AS_WRITTEN
+        mine, other = sum(self.hours_converted[_QUIET_HOURS]), sum(self.hours_as_written[_QUIET_HOURS])
+        mine, other = (other, mine) if as_written else (mine, other)
+        if mine - other <= 2 * np.sqrt(mine + other):
+            return None
+        if as_written:
+            return "As written, the quiet hours are not before dawn, and converted they are. The times may really be UTC."
+        return (
+            "Converted, the quiet hours are not before dawn, and as written they are. The agency may have "
+            f"marked local times as UTC: if so, set the time zone to {AS_WRITTEN}."
+        )
+
+    @cached_property
+    def date_problems(self) -> "pd.DataFrame":
+        """Rows kept undated although they have a start: line, value, reason."""
+        import pandas as pd
+
+        times = self._times
+        chosen = times.unreadable | times.implausible
+        values = [] if times.start_text is None else times.start_text.filter(chosen).to_pylist()
+        reasons = np.where(times.implausible[chosen], "implausible year", "not a date")
+        return pd.DataFrame({"line": self._table.lines[chosen], "value": values, "reason": reasons})
+
+    @cached_property
+    def unmapped_by_offense(self) -> "pd.DataFrame":
+        """For each offense with any unmapped: offense, incidents, unmapped."""
+        return self._query("unmapped_by_offense")
+
+    @cached_property
+    def stacked_points(self) -> "pd.DataFrame":
+        """Points with far more incidents than the others: lon, lat, address, incidents, share."""
+        return self._query("stacked_points")
+
+    @cached_property
+    def far_points(self) -> "pd.DataFrame":
+        """Points far from all the rest: lon, lat, address, incidents, km."""
+        return self._query("far_points", least_km=_FAR_KM)
+
+    @cached_property
+    def gaps(self) -> "pd.DataFrame":
+        """Runs of days without incidents that are too long for chance: first, last, days."""
+        if self.period is None:
+            return self._query("gaps", first=date.max, last=date.max)
+        return self._query("gaps", first=self.period[0], last=self.period[1])
+
+    @cached_property
+    def period(self) -> tuple[date, date] | None:
+        """The first and last day that the file covers, leaving out a few strays long before or after."""
+        days = np.floor(self._times.start_s[~np.isnan(self._times.start_s)] / DAY_S)
+        if not len(days):
+            return None
+        low, high = np.quantile(days, 0.05, method="lower"), np.quantile(days, 0.95, method="higher")
+        each = np.unique(days)
+        # The period runs on from the middle nine tenths until a long silence.
+        breaks = np.flatnonzero(np.diff(each) > max(31, (high - low) / 10))
+        first = max((each[at + 1] for at in breaks if each[at + 1] <= low), default=each[0])
+        last = min((each[at] for at in breaks if each[at] >= high), default=each[-1])
+        return _moment(first * DAY_S).date(), _moment(last * DAY_S).date()
+
+    @cached_property
+    def notes(self) -> tuple[str, ...]:
+        """Everything that a user should know, in sentences."""
+        notes = list(self.reading_notes)
+        if self.zone_warning:
+            notes.append(self.zone_warning)
+        if 0 < self.summary.located < self.summary.rows:
+            notes.append(
+                f"No location on {plural(self.summary.rows - self.summary.located, 'row')}: counted, but not mapped."
+            )
+            lost = self.unmapped_by_offense.dropna().query("unmapped == incidents and incidents >= 5")
+            if len(lost):
+                notes.append(f"The map will show none of these offenses: {', '.join(lost.offense[:10])}.")
+        if self.summary.located:
+            for point in self.stacked_points.head(1).itertuples():
+                notes.append(
+                    f"{point.incidents:,} incidents ({point.share:.0%}) are on one point, {point.lat:.5f}, {point.lon:.5f}. "
+                    "It may be a police station or a failed geocode."
+                )
+            if far := int(self.far_points.incidents.sum()):
+                notes.append(f"Over {_FAR_KM} km from the rest: {plural(far, 'incident')}.")
+        if self.period:
+            notes += [
+                f"No incidents from {gap.first:%Y-%m-%d} to {gap.last:%Y-%m-%d}."
+                for gap in self.gaps.head(3).itertuples()
+            ]
+        return tuple(notes)
+
+    def _query(self, name: str, **parameters: object) -> "pd.DataFrame":
+        from analytics.sql import query
+
+        return query(f"reading/{name}", {"records": self._rows}, **parameters)
+
+
+def _moment(seconds: float) -> datetime:
+    return datetime(1970, 1, 1) + timedelta(seconds=float(seconds))

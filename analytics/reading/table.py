@@ -1,0 +1,145 @@
+"""A user's file as columns of text, before any of it is interpreted."""
+
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from analytics.errors import Question
+
+Flags = NDArray[np.bool_]
+Floats = NDArray[np.float64]
+Integers = NDArray[np.int64]
+
+_EMPTY_WORDS = ("na", "n/a", "#n/a", "null", "(null)", "<null>", "none", "nan", "nat", "<na>", "\\n")
+BLANKS = frozenset(
+    {"", "-", "--", "–", "—", ".", "?", "NaN", "NaT"}
+    | {spelling for word in _EMPTY_WORDS for spelling in (word, word.upper(), word.title())}
+)
+_SAMPLE_RUNS, _RUN_ROWS = 25, 20
+
+
+@dataclass(frozen=True)
+class Upload:
+    """A file held in memory."""
+
+    name: str
+    data: bytes = field(repr=False)
+
+
+@dataclass(frozen=True, order=True)
+class SetAside:
+    """A record that was read and not kept."""
+
+    line: int
+    reason: str
+    text: str  # the original values
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    """The whole records of a file. Headers are unique, and an empty cell is null."""
+
+    name: str
+    columns: pa.Table
+    lines: Integers  # where each row starts: its line, its row on a sheet, or its feature's number
+    set_aside: tuple[SetAside, ...] = ()
+    notes: tuple[str, ...] = ()
+    geometry: NDArray[Any] | None = None  # a shapely geometry, or None, for each row
+    crs: str | None = None
+    encoding: str | None = None
+
+    def __len__(self) -> int:
+        return len(self.lines)
+
+    @property
+    def headers(self) -> list[str]:
+        return list(self.columns.column_names)
+
+    def text(self, header: str) -> pa.Array:
+        """A column without its padding, and null where it says NA, NULL or the like."""
+        column = pc.utf8_trim_whitespace(self.columns[header])
+        blank = pc.is_in(column, value_set=pa.array(sorted(BLANKS)))
+        if pc.any(blank).as_py():
+            column = pc.if_else(blank, None, column)
+        return column.combine_chunks()
+
+    @cached_property
+    def sample(self) -> "Table":
+        """A few hundred rows from all through the file, for decisions that are then checked on every row."""
+        if len(self) <= _SAMPLE_RUNS * _RUN_ROWS:
+            return self
+        starts = np.linspace(0, len(self) - _RUN_ROWS, _SAMPLE_RUNS).astype(int)
+        at = (starts[:, None] + np.arange(_RUN_ROWS)).ravel()
+        runs = pa.concat_tables(self.columns.slice(start, _RUN_ROWS) for start in starts)
+        geometry = None if self.geometry is None else self.geometry[at]
+        return replace(self, columns=runs.combine_chunks(), lines=self.lines[at], geometry=geometry)
+
+    @cached_property
+    def examples(self) -> dict[str, list[str]]:
+        """The values in each column of the sample, blanks left out."""
+        return {header: self.sample.text(header).drop_null().to_pylist() for header in self.headers}
+
+    def where(self, keep: Flags) -> "Table":
+        geometry = None if self.geometry is None else self.geometry[keep]
+        columns = self.columns.filter(keep) if self.headers else self.columns
+        return replace(self, columns=columns, lines=self.lines[keep], geometry=geometry)
+
+    def listed(self, chosen: Flags, reason: str) -> list[SetAside]:
+        """The chosen rows, as records set aside for this reason."""
+        if not chosen.any():
+            return []
+        rows = self.where(chosen)
+        cells = zip(*(column.to_pylist() for column in rows.columns.columns), strict=True)
+        return [
+            SetAside(int(line), reason, " | ".join(cell or "" for cell in row))
+            for line, row in zip(rows.lines, cells, strict=True)
+        ]
+
+    def has(self, spec: str) -> bool:
+        return self._one(spec) is not None or all(self._one(part) for part in spec.split("+"))
+
+    def resolve(self, spec: str) -> list[str]:
+        """The headers that a user means by a name, a position from 1, or several joined with "+"."""
+        if not spec:
+            return []
+        if whole := self._one(spec):
+            return [whole]
+        if not self.has(spec):
+            shown = ", ".join(self.headers[:40])
+            raise Question(f"{self.name} has no column '{spec}'. Its columns are: {shown}.", "--column")
+        return [header for part in spec.split("+") if (header := self._one(part))]
+
+    def _one(self, name: str) -> str | None:
+        name, headers = name.strip(), self.headers
+        if name in headers:
+            return name
+        if name.isdecimal() and 1 <= int(name) <= len(headers):
+            return headers[int(name) - 1]
+        return next((header for header in headers if _loose(header) == _loose(name)), None)
+
+
+def _loose(header: str) -> str:
+    return header.casefold().replace("_", "").replace(" ", "")
+
+
+def flags(booleans: pa.Array | pa.ChunkedArray) -> Flags:
+    """Arrow booleans as NumPy's, with null as false."""
+    return np.array(pc.fill_null(booleans, False), dtype=bool)
+
+
+def distinct(column: pa.Array) -> tuple[pa.Array, NDArray[np.int32]]:
+    """A column's distinct values, and each row's position among them (-1 for null).
+
+    Files repeat their dates, times and labels, so converting the distinct ones is far quicker.
+    """
+    encoded = pc.dictionary_encode(column)
+    return encoded.dictionary, pc.fill_null(encoded.indices, -1).to_numpy()
+
+
+def plural(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"

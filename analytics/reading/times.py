@@ -1,0 +1,233 @@
+"""The start and end columns to local wall-clock time."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from datetime import date
+from functools import cache
+from zoneinfo import ZoneInfo, available_timezones
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from analytics.errors import InputError, Question
+from analytics.reading.clocks import DAY_S, Clocks, parse_time_column
+from analytics.reading.date_order import settle_date_order
+from analytics.reading.options import AS_WRITTEN, ReadOptions
+from analytics.reading.stamps import Stamps, parse_stamps
+from analytics.reading.table import Flags, Floats, Table, distinct, flags, plural
+from analytics.reading.time_roles import date_part, holds_dates
+
+PRECISIONS = ("month", "day", "hour", "minute")
+_EARLIEST_YEAR = 1950
+
+
+@dataclass(frozen=True)
+class Written:
+    """A start or an end as the file has it: a date, and perhaps a time from other columns."""
+
+    stamps: Stamps
+    clocks: Clocks | None = None
+    hours_only: bool = False
+    time_only: bool = False  # an end whose date is borrowed from the start
+
+
+@dataclass(frozen=True)
+class Times:
+    """Seconds since 1970 on the local wall clock, NaN where there are none."""
+
+    start_s: Floats
+    end_s: Floats
+    precision: NDArray[np.int8]  # positions in PRECISIONS
+    unreadable: Flags
+    implausible: Flags
+    start_text: pa.Array | None = None
+    date_order: str | None = None
+    timezone: str | None = None
+    # When stamps carry an offset: the starts with it ignored, and with it converted if the zone is known.
+    as_written_s: Floats | None = None
+    converted_s: Floats | None = None
+    notes: tuple[str, ...] = ()
+
+
+def parse_written(table: Table, headers: Sequence[str]) -> Written | None:
+    """One column, a date and a time, or a year, a month, a day, an hour and a minute."""
+    if not headers:
+        return None
+    whole = next((header for header in headers if holds_dates(table, header, named=True)), None)
+    if whole or len(headers) == 1:
+        whole = whole or headers[0]
+        text, rest = table.text(whole), [header for header in headers if header != whole]
+    else:
+        named = {date_part(header): header for header in headers}
+        ordered = [named[part] for part in ("year", "month", "day", "hour", "minute") if part in named]
+        ordered = ordered if len(ordered) == len(headers) else list(headers)
+        parts = [_whole_numbers(table.text(header)) for header in ordered[:3]]
+        text, rest = pc.binary_join_element_wise(*parts, "-", null_handling="skip"), ordered[3:]
+        text = pc.if_else(pc.and_(parts[0].is_valid(), parts[1].is_valid()), text, None)
+    stamps = parse_stamps(text)
+    if not rest:
+        return Written(stamps)
+    clock = table.text(rest[0])
+    for header in rest[1:]:
+        more = _whole_numbers(table.text(header))
+        if all(value[0] in "aApP" for value in table.examples[header]):
+            clock = pc.binary_join_element_wise(clock, pc.fill_null(more, ""), " ")
+        else:
+            clock = pc.binary_join_element_wise(_whole_numbers(clock), pc.fill_null(more, "0"), ":")
+    values, at = distinct(clock)
+    clocks, hours_only = parse_time_column(values)
+    if 2 * np.isnan(clocks.seconds[at[at >= 0]]).sum() > (at >= 0).sum():
+        raise Question(
+            f"Column '{rest[0]}' has values such as '{values[0]}', which are not times of day. Which column has the time?",
+            "--column",
+        )
+    return Written(stamps, Clocks(clocks.seconds[at], clocks.offset_s[at]), hours_only)
+
+
+def _whole_numbers(text: pa.Array) -> pa.Array:
+    values = pc.dictionary_encode(text)
+    return pc.replace_substring_regex(values.dictionary, r"[.,]0+$", "").take(values.indices)
+
+
+def read_times(
+    table: Table,
+    start: Written | None,
+    end: Written | None,
+    options: ReadOptions,
+    center: tuple[float, float] | None,
+) -> Times:
+    """`center` is the longitude and latitude whose zone stamps with an offset are converted to."""
+    nothing, nowhere = np.full(len(table), np.nan), np.zeros(len(table), dtype=bool)
+    zone = _checked_zone(options.timezone)
+    if start is None:
+        return Times(nothing, nothing, np.zeros(len(table), dtype=np.int8), nowhere, nowhere)
+    given = flags(start.stamps.text.is_valid())
+    if 2 * start.stamps.readable.sum() < given.sum():
+        at = int((given & ~start.stamps.readable).argmax())
+        raise Question(
+            f"The start column has values such as '{str(start.stamps.text[at])[:60]}' (line {table.lines[at]:,}), "
+            "which are not dates. Which column says when each incident happened?",
+            "--column",
+        )
+    used = [written for written in (start, end) if written]
+    others = (parse_stamps(table.text(header)) for header in table.headers if holds_dates(table, header))
+    order = settle_date_order(table, [written.stamps for written in used], others, options.date_order)
+    notes = []
+    if any(map(_has_offsets, used)) and zone is None:
+        if center is None:
+            raise Question(
+                "The times are in UTC or carry an offset from it, and there are no coordinates to tell the "
+                "local time zone from. Which zone is it (such as America/Chicago), or are they local as-written?",
+                "--timezone",
+            )
+        zone = zone_at(*center)
+    start_s, precision = _local(start, order, zone)
+    as_written_s = converted_s = None
+    if _has_offsets(start):
+        if zone == AS_WRITTEN:
+            notes.append("The times carry a UTC offset, which was ignored: they are read as written.")
+        else:
+            notes.append(f"The times carry a UTC offset, and were converted to {zone}.")
+        if start.clocks is None and precision.max() > 1:
+            as_written_s = _local(start, order, AS_WRITTEN)[0]
+            other_zone = zone_at(*center) if center and zone == AS_WRITTEN else None
+            converted_s = (
+                _local(start, order, other_zone)[0] if other_zone else None if zone == AS_WRITTEN else start_s
+            )
+    implausible = _implausible(start_s)
+    unreadable = given & np.isnan(start_s)
+    start_s = np.where(implausible, np.nan, start_s)
+    end_s = nothing
+    if end:
+        end_s, end_precision = _local(end, order, zone)
+        if end.time_only:
+            end_s = np.where(end_precision > 1, end_s + DAY_S * (end_s < start_s), np.nan)
+        end_s, backward = _window_ends(start_s, end_s, end_precision, precision)
+        if backward:
+            notes.append(f"Ignored an end before its start on {plural(backward, 'row')}.")
+    times = Times(
+        start_s, end_s, precision, unreadable, implausible, start.stamps.text, order, zone, notes=tuple(notes)
+    )
+    return replace(times, as_written_s=as_written_s, converted_s=converted_s)
+
+
+def parse_end(table: Table, start_headers: Sequence[str], headers: Sequence[str]) -> Written | None:
+    """The end of the window. A time without a date is on the start's day, or past that midnight."""
+    if len(headers) == 1 and start_headers and not holds_dates(table, headers[0], named=True):
+        day = [header for header in start_headers if holds_dates(table, header, named=True)]
+        written = parse_written(table, [*(day or start_headers[:3]), headers[0]])
+        return written and replace(written, time_only=True)
+    return parse_written(table, headers)
+
+
+def _has_offsets(written: Written) -> bool:
+    """Whether a zone is needed. Stamps that are all at midnight are dates, whatever offset they carry."""
+    stamps = written.stamps
+    if written.clocks and not np.isnan(written.clocks.offset_s).all():
+        return True
+    return bool(np.any(~np.isnan(stamps.offset_s) & (stamps.seconds > 0)))
+
+
+def _local(written: Written, order: str | None, zone: str | None) -> tuple[Floats, NDArray[np.int8]]:
+    stamps = written.stamps
+    convert = zone not in (None, AS_WRITTEN) and _has_offsets(written)
+    timed = ~np.isnan(stamps.seconds)
+    seconds = stamps.days_under(order) * DAY_S + np.where(timed, stamps.seconds, 0)
+    if convert and zone and np.any(stamps.seconds > 0):
+        seconds = _in_zone(seconds, stamps.offset_s, zone)
+    if written.clocks:
+        timed = ~np.isnan(written.clocks.seconds)
+        seconds = np.floor(seconds / DAY_S) * DAY_S + np.where(timed, written.clocks.seconds, 0)
+        if convert and zone:
+            seconds = _in_zone(seconds, written.clocks.offset_s, zone)
+    if not np.any(seconds / DAY_S > np.floor(seconds / DAY_S)):
+        timed = np.zeros(len(seconds), dtype=bool)
+    precision = np.where(timed, np.int8(2 if written.hours_only else 3), np.int8(1))
+    precision[stamps.month_only] = 0
+    return seconds, precision
+
+
+def _in_zone(seconds: Floats, offset_s: Floats, zone: str) -> Floats:
+    import pandas as pd
+
+    zoned = ~np.isnan(offset_s + seconds) & ~_implausible(seconds)
+    utc = (seconds[zoned] - offset_s[zoned]).astype("datetime64[s]")
+    local = seconds.copy()
+    local[zoned] = pd.DatetimeIndex(utc, tz="UTC").tz_convert(ZoneInfo(zone)).tz_localize(None).asi8
+    return local
+
+
+def _implausible(seconds: Floats) -> Flags:
+    years = np.array([f"{_EARLIEST_YEAR}", f"{date.today().year + 2}"], dtype="datetime64[s]").astype(float)
+    return np.asarray((seconds < years[0]) | (seconds >= years[1]))
+
+
+def _window_ends(
+    start_s: Floats, end_s: Floats, end_precision: NDArray[np.int8], precision: NDArray[np.int8]
+) -> tuple[Floats, int]:
+    # An end that is only a date, after a start with a time, runs to the end of that day.
+    end_s = np.where((end_precision == 1) & (precision > 1), end_s + DAY_S - 60, end_s)
+    backward = end_s < start_s
+    return np.where(backward | _implausible(end_s) | np.isnan(start_s), np.nan, end_s), int(backward.sum())
+
+
+def _checked_zone(name: str | None) -> str | None:
+    if name is None or name == AS_WRITTEN:
+        return name
+    for zone in (AS_WRITTEN, *_zones()):
+        if zone.lower() == name.strip().lower():
+            return zone
+    raise InputError(f"'{name}' is not a time zone. Use a name such as America/Chicago, or {AS_WRITTEN}.")
+
+
+@cache
+def _zones() -> set[str]:
+    return available_timezones()
+
+
+def zone_at(lon: float, lat: float) -> str:
+    from tzfpy import get_tz
+
+    return str(get_tz(lon, lat) or "UTC")
