@@ -1,0 +1,22 @@
+"""The dashboard. Start it with `beatlens`, or with `streamlit run app.py`."""
+
+import streamlit as st
+from starlette.middleware import Middleware
+
+from analytics.ui import frame, routes, server
+from analytics.ui.gate import Gate
+
+
+def main() -> None:
+    # As a callable, this runs before every page. A plain script is skipped by a deep link into a fresh server.
+    frame.run()
+
+
+app = st.App(
+    main,
+    routes=routes.ROUTES,
+    middleware=[Middleware(Gate)],
+    lifespan=server.lifespan,
+    secrets=server.sign_in_secrets(),
+    on_script_error=frame.apologize,
+)

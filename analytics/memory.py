@@ -6,6 +6,7 @@ from collections.abc import Callable, Hashable
 from typing import Any, ParamSpec, TypeVar, cast
 
 import cachetools
+from cachetools.keys import hashkey
 
 P = ParamSpec("P")
 R = TypeVar("R")
@@ -19,7 +20,7 @@ def _size(value: object) -> int:
     return 1024 + len(rest) + sum(memoryview(array).nbytes for array in arrays)
 
 
-_results = cachetools.LRUCache(BUDGET_BYTES, getsizeof=_size)
+_results: cachetools.LRUCache[Any, Any] = cachetools.LRUCache(BUDGET_BYTES, getsizeof=_size)
 _computing = threading.Condition()
 
 
@@ -31,7 +32,7 @@ def remembered(function: Callable[P, R]) -> Callable[P, R]:
     """
 
     def key(*args: Hashable, **named: Hashable) -> Any:
-        return cachetools.keys.hashkey(function, *args, **named)
+        return hashkey(function, *args, **named)
 
     return cast("Callable[P, R]", cachetools.cached(_results, key=key, condition=_computing)(function))
 

@@ -36,7 +36,9 @@ class Settings:
     host: str = _setting("127.0.0.1", "The address to listen on. Any but loopback means hosted mode.")
     port: int = _setting(8501, "The port to listen on.", int)
     data_dir: Path = _setting(
-        platformdirs.user_data_path("beatlens", appauthor=False), "The folder that holds the workspaces.", Path
+        platformdirs.user_data_path("beatlens", appauthor=False),
+        "The folder that holds the workspaces.",
+        Path,
     )
     public_url: str = _setting("", "The address that browsers use, behind a proxy. Means hosted mode.")
     operator_key: str = _setting("", "In hosted mode, the key that lets someone create a workspace.")

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
+from typing import TypeAlias
 
 import duckdb
 import pandas as pd
@@ -10,7 +11,7 @@ import pyarrow as pa
 
 from analytics.paths import ROOT
 
-Source = Path | pa.Table | pd.DataFrame
+Source: TypeAlias = Path | pa.Table | pd.DataFrame
 
 
 @cache

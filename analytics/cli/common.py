@@ -20,6 +20,8 @@ if TYPE_CHECKING:
 File = Annotated[Path, typer.Argument(exists=True, dir_okay=False, help="The file to read.")]
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
 
+_PANEL = "Reading the file"
+
 
 def file_option(help: str) -> Any:
     """An option that names an existing file."""
@@ -27,7 +29,7 @@ def file_option(help: str) -> Any:
 
 
 def _reading(help: str, metavar: str | None = None) -> Any:
-    return typer.Option(help=help, metavar=metavar, rich_help_panel="Reading the file")
+    return typer.Option(help=help, metavar=metavar, rich_help_panel=_PANEL)
 
 
 @dataclasses.dataclass(frozen=True)
@@ -36,11 +38,16 @@ class ReadFlags:
 
     column: Annotated[
         list[str] | None,
-        _reading("Give a column a role. NAME is a header or a position from 1; + joins several.", "ROLE=NAME"),
+        _reading(
+            "Give a column a role. NAME is a header or a position from 1; + joins several.", "ROLE=NAME"
+        ),
     ] = None
     crs: Annotated[str | None, _reading("The system of projected coordinates, such as EPSG:2263.")] = None
-    swap_axes: Annotated[bool, _reading("The x and y columns hold each other's values.")] = False
-    date_order: Annotated[Literal["mdy", "dmy"] | None, _reading("Month first or day first.")] = None
+    swap_axes: Annotated[
+        bool, typer.Option("--swap-axes", help="x and y hold each other's values.", rich_help_panel=_PANEL)
+    ] = False
+    date_order: Annotated[Literal["mdy", "dmy", "ymd"] | None, _reading("Month, day or year first.")] = None
+    decimal: Annotated[Literal["point", "comma"] | None, _reading("The mark in numbers like 1,234.")] = None
     timezone: Annotated[
         str | None, _reading("The local zone for stamps with an offset, or as-written.", "ZONE")
     ] = None
@@ -54,7 +61,9 @@ class ReadFlags:
         for pair in self.column or []:
             role, equals, name = pair.partition("=")
             if not equals:
-                raise InputError(f"--column {pair} names no column. Write it as ROLE=NAME, such as start=DATE.")
+                raise InputError(
+                    f"--column {pair} names no column. Write it as ROLE=NAME, such as start=DATE."
+                )
             columns[role.strip().lower()] = name
         return ReadOptions(
             columns=columns,
@@ -63,6 +72,7 @@ class ReadFlags:
             timezone=self.timezone,
             encoding=self.encoding,
             swap_axes=self.swap_axes,
+            decimal=self.decimal,
         )
 
     def incidents(self, file: Path) -> "Incidents":

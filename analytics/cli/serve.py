@@ -2,6 +2,10 @@
 
 import os
 import socket
+import threading
+import time
+import webbrowser
+from contextlib import suppress
 from dataclasses import fields, make_dataclass
 from pathlib import Path
 from typing import Annotated
@@ -46,10 +50,12 @@ def serve(
     Catalogue(settings.data_dir)  # a folder that cannot be used is refused here, in plain words
     os.environ.update(settings.environment())
     say(f"Beatlens is at {settings.url}\nIts data is in {settings.data_dir}\nPress Ctrl+C to stop.")
+    if not (no_browser or settings.hosted):
+        threading.Thread(target=_open_when_ready, args=[settings], daemon=True).start()
     options = {
         "server.address": settings.host,
         "server.port": settings.port,
-        "server.headless": no_browser or settings.hosted,
+        "server.headless": True,
         # Unless this is set, Streamlit asks an outside service for the machine's address.
         "browser.serverAddress": urlsplit(settings.url).hostname,
         "logger.hideWelcomeMessage": True,
@@ -66,3 +72,11 @@ def _check_port(settings: Settings) -> None:
             f"Cannot listen on port {settings.port} of {settings.host}: {error}. "
             f"If Beatlens is already running, open {settings.url}; otherwise choose another --port."
         ) from error
+
+
+def _open_when_ready(settings: Settings) -> None:
+    while True:
+        with suppress(OSError), socket.create_connection((settings.host, settings.port)):
+            webbrowser.open(settings.url)
+            return
+        time.sleep(0.2)

@@ -26,7 +26,9 @@ class Grid:
         """The grid that holds every point with a margin, its lines on multiples of the cell size."""
         low = np.floor((xy.min(axis=0) - pad_m) / cell_m)
         columns, rows = np.floor((xy.max(axis=0) + pad_m) / cell_m) - low + 1
-        return cls(projection, float(low[0] * cell_m), float(low[1] * cell_m), cell_m, int(rows), int(columns))
+        return cls(
+            projection, float(low[0] * cell_m), float(low[1] * cell_m), cell_m, int(rows), int(columns)
+        )
 
     @property
     def shape(self) -> tuple[int, int]:

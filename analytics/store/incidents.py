@@ -111,7 +111,9 @@ class Incidents:
                 "Use an export with longitude and latitude, or with x and y."
             )
         if not self.summary().located:
-            raise InputError("None of the selected incidents has coordinates. Choose other offenses or dates.")
+            raise InputError(
+                "None of the selected incidents has coordinates. Choose other offenses or dates."
+            )
 
     def require_days(self) -> None:
         self.require_any()

@@ -1,0 +1,1 @@
+"""Where to look first for the offender behind a linked series."""

@@ -1,0 +1,45 @@
+"""The sample city, imported from sample_data/ as a user's files would be."""
+
+import hashlib
+import shutil
+from dataclasses import replace
+from importlib.metadata import version
+from pathlib import Path
+
+from filelock import FileLock
+
+from analytics.paths import ROOT
+from analytics.reading import read_incidents, read_layer
+from analytics.store.catalogue import Catalogue
+from analytics.store.datasets import add_export
+from analytics.store.layers import add_layer
+from analytics.store.workspace import Workspace
+from analytics.store.workspaces import all_workspaces, create_workspace
+
+FILES = ROOT / "sample_data"
+NAME = "Alder Falls (synthetic)"
+
+
+def open_sample(folder: Path) -> Workspace:
+    """The sample's read-only workspace, in a folder of its own. It is rebuilt when the sample or release changes."""
+    edition = hashlib.sha256(version("beatlens").encode())
+    for file in sorted(FILES.glob("*.*")):
+        edition.update(file.read_bytes())
+    finished = folder / f"{edition.hexdigest()[:16]}.done"
+    with FileLock(folder.with_suffix(".lock")):
+        if not finished.exists():
+            shutil.rmtree(folder, ignore_errors=True)
+            fill(create_workspace(Catalogue(folder), NAME))
+            finished.touch()
+    return replace(all_workspaces(Catalogue(folder))[0], read_only=True)
+
+
+def fill(workspace: Workspace) -> None:
+    add_export(workspace, NAME, read_incidents(FILES / "incidents.csv.gz"), "incidents.csv.gz")
+    for kind, name, label in [
+        ("boundary", "boundary.geojson", None),
+        ("areas", "beats.geojson", "beat"),
+        ("streets", "streets.geojson", "name"),
+        ("factors", "factors.csv", "factor"),
+    ]:
+        add_layer(workspace, kind, name, read_layer(FILES / name), label)

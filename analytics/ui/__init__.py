@@ -1,0 +1,1 @@
+"""The web server, the access check, and the widgets that pages share."""

@@ -1,0 +1,184 @@
+"""Widgets whose values are settings: kept in the address, carried by links, and fixed for viewers.
+
+A key is `page.name`, such as `forecast.days`; the shared filter's keys have no page. Labels are Markdown,
+so pass users' text in them through `plain`. Options are always shown as plain text.
+"""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from datetime import date
+from typing import Any, TypeVar
+
+import streamlit as st
+
+from analytics.errors import InputError
+from analytics.ui import access
+
+T = TypeVar("T")
+Number = TypeVar("Number", int, float)
+Settings = dict[str, list[str]]
+Options = Sequence[str] | Mapping[str, str]  # values, or values with their labels
+
+
+def choice(label: str, options: Options, *, key: str, default: str | None = None, **style: Any) -> str:
+    """One of the options; by default the first."""
+    labels = _labeled(options)
+    if default is None or default not in labels:
+        default = next(iter(labels))
+    value: str = _read(key, lambda texts: texts[0], default)
+    if value not in labels and _locked():
+        raise InputError("What this link showed is no longer there. Ask whoever sent it for a new one.")
+    value = value if value in labels else default
+    # A link pins what was chosen by default, too: a later default might be another dataset or series.
+    st.session_state.setdefault("chosen", {})[key] = [value]
+    shown = [value] if _locked() else list(labels)
+    st.selectbox(label, shown, format_func=labels.__getitem__, **_bound(key, value, default), **style)
+    return value
+
+
+def several(
+    label: str, options: Options, *, key: str, default: Sequence[str] = (), **style: Any
+) -> tuple[str, ...]:
+    """Any number of the options."""
+    labels = _labeled(options)
+    values = _read(key, lambda texts: [text for text in texts if text], list(default))
+    # A viewer keeps a value that has left the data, since dropping the last one would mean "all".
+    values = list(dict.fromkeys(value for value in values if value in labels or _locked()))
+    shown = values if _locked() else list(labels)
+    st.multiselect(
+        label, shown, format_func=lambda value: labels.get(value, value), select_all=False,
+        **_bound(key, values, list(default)), **style,
+    )  # fmt: skip
+    return tuple(values)
+
+
+def number(label: str, low: Number, high: Number, *, key: str, default: Number, **style: Any) -> Number:
+    value = _read(key, _within(low, high), default)
+    st.number_input(label, low, high, required=True, **_bound(key, value, default), **style)
+    return value
+
+
+def optional_number(label: str, low: Number, high: Number, *, key: str, **style: Any) -> Number | None:
+    """A number, or None while it is left to the method."""
+    value = _read(key, _within(low, high), None)
+    st.number_input(label, low, high, None, placeholder="Automatic", **_bound(key, value, None), **style)
+    return value
+
+
+def day(label: str, *, key: str, default: date | None = None, **style: Any) -> date | None:
+    earliest, latest = date(1950, 1, 1), date(2100, 1, 1)
+    value = _read(key, lambda texts: min(max(date.fromisoformat(texts[0]), earliest), latest), default)
+    st.date_input(label, None, earliest, latest, format="YYYY-MM-DD", **_bound(key, value, default), **style)
+    return value
+
+
+def toggle(label: str, *, key: str, default: bool = False, **style: Any) -> bool:
+    value = _read(key, lambda texts: texts[0] == "True", default)
+    st.toggle(label, **_bound(key, value, default), **style)
+    return value
+
+
+def tabs(options: Options, *, key: str) -> str:
+    """Which part of a page is open. Viewers may change this, and only the open part is computed."""
+    labels = _labeled(options)
+    default = next(iter(labels))
+    value = _own().get(key, _settings().get(key, [default]))[0]
+    value = value if value in labels else default
+    bound: dict[str, Any] = _bound(key, value, None) | {"disabled": False}
+    st.segmented_control(
+        "Part", list(labels), format_func=labels.__getitem__, required=True, label_visibility="collapsed",
+        wrap=True, **bound,
+    )  # fmt: skip
+    return value
+
+
+def get(key: str) -> list[str]:
+    """A setting that has no widget of its own, such as the cells of an edited table."""
+    return list(_settings().get(key, []))
+
+
+def put(key: str, values: Iterable[object] | None) -> None:
+    """Change a setting, or with None reset it. A viewer's settings stay as they are."""
+    if values is None:
+        _own().pop(key, None)
+    else:
+        _own()[key] = [str(value) for value in values] or [""]
+
+
+def for_pages(pages: Iterable[str], *, pinned: bool = False) -> Settings:
+    """The settings of these pages and of the filter. `pinned` adds the choices that were left at defaults."""
+    settings = _own() | (st.session_state.get("chosen", {}) if pinned else {})
+    return {
+        key: values
+        for key, values in settings.items()
+        if key.rpartition(".")[0].split(".")[0] in ("", *pages)
+    }
+
+
+def read_address(page: str) -> None:
+    """Take the settings from an address that the user brought: a reload, a bookmark or the Back button."""
+    address = _address()
+    written = st.session_state.get("address")
+    # A change of page arrives with an empty address.
+    if address and address != written:
+        for key in for_pages([page]):
+            put(key, None)
+        _own().update({key: values for key, values in address.items() if key != access.LINK_PARAMETER})
+        st.session_state["address"] = address
+
+
+def write_address(page: str) -> None:
+    address = {access.LINK_PARAMETER: [st.session_state["link"]], **for_pages([page])}
+    st.session_state["address"] = address
+    if address != _address():
+        st.query_params.from_dict(address)
+
+
+def _address() -> Settings:
+    return {key: st.query_params.get_all(key) for key in st.query_params}
+
+
+def _own() -> Settings:
+    own: Settings = st.session_state.setdefault("settings", {})
+    return own
+
+
+def _locked() -> bool:
+    return access.current().is_viewer
+
+
+def _settings() -> Mapping[str, list[str]]:
+    granted = access.current()
+    return granted.link.view.settings if granted.link and granted.is_viewer else _own()
+
+
+def _read(key: str, parse: Callable[[list[str]], T], default: T) -> T:
+    try:
+        return parse(_settings()[key])
+    except (KeyError, IndexError, ValueError):
+        return default
+
+
+def _within(low: Number, high: Number) -> Callable[[list[str]], Number]:
+    def parse(texts: list[str]) -> Number:
+        value = type(low)(texts[0])
+        if not low <= value <= high:
+            raise ValueError(value)
+        return value
+
+    return parse
+
+
+def _labeled(options: Options) -> Mapping[str, str]:
+    return options if isinstance(options, Mapping) else {option: option for option in options}
+
+
+def _bound(key: str, value: object, default: object) -> dict[str, Any]:
+    """The arguments that make a widget show `value`, and write a change back to the settings."""
+    widget = f"control:{key}"
+    st.session_state[widget] = value
+
+    def keep() -> None:
+        new = st.session_state[widget]
+        put(key, None if new is None or new == default else new if isinstance(new, list) else [new])
+
+    return {"key": widget, "on_change": keep, "disabled": _locked()}

@@ -1,0 +1,101 @@
+"""What surrounds every page: the menu, the choice of workspace, the address and the errors."""
+
+import streamlit as st
+
+from analytics.errors import InputError
+from analytics.paths import ROOT
+from analytics.store.links import held_by
+from analytics.ui import access, controls, server, show
+from analytics.ui.pages import PAGES
+
+WATCH_SECONDS = 3
+
+_STYLE = """<style>
+[data-testid="stMainBlockContainer"] { padding: 2rem 2.2rem 4rem; max-width: 1400px }
+[data-testid="stHeader"] { background: transparent; pointer-events: none }
+[data-testid="stToolbar"] { pointer-events: none }
+[data-testid="stHeader"] button { pointer-events: auto }
+[data-testid="stSidebarHeader"] { margin-bottom: .3rem }
+[data-testid="stMetricValue"] { font-size: 1.6rem }
+[class*="st-key-sentence"] p { font-size: 1.15rem }
+[data-testid="stDeckGlJsonChart"] { border: 1px solid #8884; border-radius: .4rem; overflow: hidden }
+</style>"""
+
+_LOGO = """<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 150 32" fill="#2b7fc3">
+<circle cx="14" cy="14" r="10" fill="none" stroke="#2b7fc3" stroke-width="3"/>
+<path d="M21 21l8 8" stroke="#2b7fc3" stroke-width="4"/><circle cx="14" cy="14" r="4.5" fill="#e0550b"/>
+<text x="37" y="24" font-family="sans-serif" font-size="21" font-weight="700">Beatlens</text></svg>"""
+
+
+def run() -> None:
+    st.set_page_config(page_title="Beatlens", layout="wide")
+    st.html(_STYLE)
+    st.logo(_LOGO, size="large")
+    granted = access.find()
+    allowed = granted.pages if granted else []
+    pages = {
+        name: st.Page(
+            ROOT / "pages" / f"{name}.py",
+            title=title,
+            icon=f":material/{icon}:",
+            visibility="visible" if name in allowed else "hidden",
+        )
+        for name, (title, icon) in PAGES.items()
+        if (ROOT / "pages" / f"{name}.py").exists()
+    }
+    home = st.Page(lambda: None, title="Beatlens", default=True, visibility="hidden")
+    page = st.navigation([home, *pages.values()], expanded=True)
+    if granted is None:
+        st.warning("This link does not work. Ask whoever sent it for a new one.")
+        st.link_button("Open Beatlens", "/")
+        return
+    if page is home:
+        controls.read_address("")  # before the switch clears it
+        st.switch_page(pages[_first_page(granted)])
+    _choose_workspace(granted)
+    if granted.link and not granted.is_owner:
+        _watch()
+    controls.read_address(page.url_path)
+    with show.problems():
+        page.run()
+    controls.write_address(page.url_path)
+
+
+def apologize(error: Exception) -> bool:
+    """Streamlit logs the traceback; the user gets a sentence."""
+    if isinstance(error, InputError):
+        show.problem(error)
+    else:
+        st.error("Something went wrong in Beatlens. Your data is safe. The server's log has the details.")
+    return True
+
+
+def _first_page(granted: access.Access) -> str:
+    if granted.is_viewer:
+        return granted.pages[0]
+    return "overview" if granted.workspace.item("dataset") else "data"
+
+
+def _choose_workspace(granted: access.Access) -> None:
+    links = held_by(server.catalogue(), access.browser())
+    if not links or granted.previewing:
+        return
+    names = {
+        link.id: link.workspace.name + ("" if link.role == "owner" else f" ({link.name})") for link in links
+    }
+    names[access.SAMPLE] = "Sample city (synthetic)"
+    st.session_state["workspace"] = granted.id
+    st.sidebar.selectbox(
+        "Workspace",
+        list(names),
+        format_func=names.__getitem__,
+        key="workspace",
+        on_change=lambda: access.switch_to(st.session_state["workspace"]),
+    )
+
+
+@st.fragment(run_every=WATCH_SECONDS)
+def _watch() -> None:
+    """Clear a tab that stands open when its link is revoked or expires."""
+    if access.find() is None:
+        st.rerun()

@@ -1,0 +1,29 @@
+"""How every page begins."""
+
+import streamlit as st
+
+from analytics.analyses.context import Context, Filter
+from analytics.errors import InputError
+from analytics.ui import access, sharing
+from analytics.ui.filter import sidebar_filter
+from analytics.ui.pages import ANALYSES, PAGES
+
+
+def begin(name: str, *, filtered: bool = True) -> Context:
+    """Check access, and draw the title and, on a page that uses incidents, the filter."""
+    granted = access.current()
+    if name not in granted.pages:
+        raise InputError("Your link does not include this page. Choose one from the menu.")
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        st.title(PAGES[name].title, anchor=False)
+        if granted.is_owner and name in ANALYSES:
+            sharing.button(granted.workspace, name)
+    if granted.link is None:
+        st.caption(
+            "Alder Falls is a fictional city, and its data is synthetic. Upload your own on the Data page."
+        )
+    elif granted.previewing:
+        st.info("This is a preview of what the link shows.", icon=":material/visibility:")
+    return Context(
+        granted.workspace, sidebar_filter(granted.workspace) if filtered else Filter(), granted.detail
+    )

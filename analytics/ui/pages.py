@@ -1,0 +1,24 @@
+"""The dashboard's pages, by the name of their file in pages/."""
+
+from typing import NamedTuple
+
+
+class PageInfo(NamedTuple):
+    title: str
+    icon: str
+
+
+PAGES = {
+    "data": PageInfo("Data", "upload_file"),
+    "overview": PageInfo("Overview", "dashboard"),
+    "forecast": PageInfo("Forecast", "local_fire_department"),
+    "profile": PageInfo("Offender profile", "person_search"),
+    "jurisdictions": PageInfo("Jurisdictions", "hub"),
+    "travel": PageInfo("Travel demand", "route"),
+    "briefing": PageInfo("Briefing", "description"),
+    "share": PageInfo("Share", "share"),
+}
+
+# The pages that a viewing link can cover, and those among them that are nothing but detail.
+ANALYSES = ("overview", "forecast", "profile", "jurisdictions", "travel")
+DETAIL_ONLY = ("profile",)

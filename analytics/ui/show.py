@@ -1,0 +1,128 @@
+"""Draws findings and their parts. Every page's results reach the browser through here."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Literal, TypeVar
+
+import pandas as pd
+import streamlit as st
+
+from analytics.analyses.context import Context
+from analytics.analyses.findings import Analysis
+from analytics.errors import InputError
+from analytics.ui import access, briefing, downloads, server
+from analytics.ui.routes import STREET_STYLE
+from analytics.ui.text import plain
+from analytics.views.deck import HEIGHT, deck
+from analytics.views.finding import Finding
+from analytics.views.legend import legend_html
+from analytics.views.maps import Map
+
+Options = TypeVar("Options")
+
+
+def problem(error: InputError) -> None:
+    st.warning(plain(error), icon=":material/info:")
+
+
+@contextmanager
+def problems() -> Iterator[None]:
+    """Show a user's mistake as a message, and carry on after the block."""
+    try:
+        yield
+    except InputError as error:
+        problem(error)
+
+
+def finding(analysis: Analysis[Options], context: Context, options: Options) -> Finding | None:
+    """Compute and draw a finding, or say why it cannot be had. A viewer is not shown one that is all detail."""
+    if not (context.detail or analysis.public):
+        return None
+    heading = st.container(horizontal=True, vertical_alignment="bottom")
+    heading.header(analysis.title, anchor=False)
+    with problems():
+        with st.spinner("Working…", show_time=True):
+            result = analysis(context, options)
+        with heading:
+            briefing.add_button(analysis, context, options)
+        parts(result, context, analysis.key)
+        return result
+    return None
+
+
+def parts(result: Finding, context: Context, key: str) -> None:
+    """Draw a finding without a heading. `key` is unique on the page."""
+    st.container(key=f"sentence-{key}").markdown(plain(result.sentence))
+    for warning in result.warnings:
+        st.warning(plain(warning), icon=":material/warning:")
+    if result.figures:
+        with st.container(horizontal=True, gap="large"):
+            for label, value in result.figures:
+                st.metric(plain(label), plain(value), width="content")
+    if result.map:
+        map(result.map, context, key)
+    for chart in result.charts:
+        st.altair_chart(chart, width="stretch")
+    if result.table is not None:
+        table(result.table)
+    if result.notes:
+        st.caption(plain(" ".join(result.notes)))
+    if result.downloads:
+        with st.container(horizontal=True):
+            for download in result.downloads:
+                downloads.button(download, key)
+
+
+def table(rows: pd.DataFrame) -> None:
+    numbers = {
+        name: st.column_config.NumberColumn(format="localized") for name in rows.select_dtypes("number")
+    }
+    width: Literal["content", "stretch"] = "stretch" if rows.shape[1] > 4 else "content"
+    st.dataframe(rows, width=width, hide_index=True, placeholder="", column_config=numbers)
+
+
+def map(shown: Map, context: Context, key: str, *, pick: bool = False) -> list[int]:
+    """Draw a map with its legend, scale and street-map switch.
+
+    With `pick`, features that have tips can be clicked; the result is their positions in the top layer.
+    """
+    shown = shown if context.detail else shown.public()
+    if not shown.drawn():
+        return []
+    canvas = st.container()
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.html(legend_html(shown))
+        streets = _street_map_switch(context, key)
+    chart = deck(
+        shown,
+        context.units,
+        dark=st.context.theme.type == "dark",
+        street_style=STREET_STYLE if streets else None,
+    )
+    if streets:
+        st.caption(plain(f"Street map: {server.settings().tiles_credit}"))
+    if not pick:
+        canvas.pydeck_chart(chart, height=HEIGHT)
+        return []
+    state = canvas.pydeck_chart(
+        chart, height=HEIGHT, selection_mode="multi-object", on_select="rerun", key=f"map:{key}"
+    )
+    return [record["i"] for record in state.selection["objects"].get(str(len(shown.drawn()) - 1), [])]
+
+
+def _street_map_switch(context: Context, key: str) -> bool:
+    origin = server.settings().tiles_origin
+    if not origin:
+        return False
+    on = bool(st.session_state.get("street map", context.workspace.preferences().get("street_map")))
+    widget = f"street map:{key}"
+
+    def keep() -> None:
+        st.session_state["street map"] = st.session_state[widget]
+        if (granted := access.current()).can_edit:
+            granted.workspace.prefer(street_map=st.session_state[widget])
+
+    st.session_state[widget] = on
+    help = plain(f"Loads map tiles from {origin}, which can then tell where you are looking.")
+    st.toggle("Street map", key=widget, on_change=keep, help=help)
+    return on

@@ -1,0 +1,121 @@
+"""Tables and layers as files to download."""
+
+import io
+import tempfile
+import zipfile
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import pandas as pd
+
+from analytics.errors import InputError
+
+if TYPE_CHECKING:
+    import geopandas as gpd
+
+# A format's extension, its name for users, and GDAL's.
+LAYER_FORMATS = {
+    ".csv": ("CSV", ""),
+    ".geojson": ("GeoJSON", "GeoJSON"),
+    ".shp": ("Shapefile", "ESRI Shapefile"),
+    ".mif": ("MapInfo", "MapInfo File"),
+    ".gpkg": ("GeoPackage", "GPKG"),
+}
+
+
+@dataclass(frozen=True)
+class Download:
+    """A file that is built only when someone asks for it."""
+
+    label: str
+    filename: str
+    build: Callable[[], bytes]
+    public: bool = False  # safe for a viewer who may see no detail
+
+
+def csv_bytes(table: pd.DataFrame) -> bytes:
+    """A CSV that Excel opens in the right encoding, and in which no text runs as a formula."""
+    safe = pd.concat([_defused(column) for _, column in table.items()], axis=1) if table.shape[1] else table
+    header = list(_defused(pd.Series(table.columns.astype(str)))) or True
+    return str(safe.to_csv(index=False, header=header, lineterminator="\r\n")).encode("utf-8-sig")
+
+
+def _defused(column: pd.Series) -> pd.Series:
+    if column.dtype.kind in "biufMm":
+        return column
+    text = column.astype("string")
+    formula = text.str.match(r"\s*[=+\-@]|[\t\r]") & ~text.str.fullmatch(r"[+-]?\d+(\.\d+)?")
+    return text.mask(formula.fillna(False), "'" + text)
+
+
+def layer_files(layer: "gpd.GeoDataFrame", filename: str) -> dict[str, bytes]:
+    """The files of a WGS84 layer, by name. The extension picks the format; a shapefile is several files."""
+    extension = Path(filename).suffix.lower()
+    if extension not in LAYER_FORMATS:
+        raise InputError(
+            f"Cannot tell a format from {filename}. End it in {', '.join(LAYER_FORMATS)} or .zip."
+        )
+    if extension == ".csv":
+        table = pd.DataFrame(layer.drop(columns=layer.geometry.name))
+        if not {"lon", "lat"} <= set(table):
+            inside = layer.geometry.representative_point()
+            table = table.assign(lon=inside.x.round(6), lat=inside.y.round(6))
+        return {filename: csv_bytes(table)}
+    with tempfile.TemporaryDirectory() as folder:
+        layer.to_file(Path(folder) / filename, driver=LAYER_FORMATS[extension][1], index=False)
+        return {path.name: path.read_bytes() for path in sorted(Path(folder).iterdir())}
+
+
+def zip_bytes(files: Mapping[str, bytes]) -> bytes:
+    archive = io.BytesIO()
+    with zipfile.ZipFile(archive, "w") as zipped:
+        for name, content in files.items():
+            zipped.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED)
+    return archive.getvalue()
+
+
+def table_download(label: str, stem: str, table: pd.DataFrame, *, public: bool = False) -> Download:
+    return Download(label, f"{stem}.csv", partial(csv_bytes, table), public)
+
+
+def layer_downloads(
+    stem: str,
+    layer: Callable[[], "gpd.GeoDataFrame"],
+    extensions: Sequence[str] = (".csv", ".geojson", ".shp"),
+    *,
+    public: bool = False,
+) -> tuple[Download, ...]:
+    """One download per format. Formats of several files come zipped."""
+
+    def download(extension: str) -> Download:
+        name, zipped = stem + extension, extension in (".shp", ".mif")
+
+        def build() -> bytes:
+            files = layer_files(layer(), name)
+            return zip_bytes(files) if zipped else files[name]
+
+        return Download(LAYER_FORMATS[extension][0], f"{name}.zip" if zipped else name, build, public)
+
+    return tuple(map(download, extensions))
+
+
+def write_files(folder: Path, files: Mapping[str, bytes]) -> None:
+    """Write files, named by relative paths, under a folder."""
+    try:
+        for name, content in files.items():
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+            (folder / name).write_bytes(content)
+    except OSError as error:
+        raise InputError(f"Cannot write to {folder}: {error.strerror}. Choose another place.") from error
+
+
+def write_layer(path: Path, layer: "gpd.GeoDataFrame") -> None:
+    """Write a layer in the format that the extension names; .zip is a zipped shapefile."""
+    if path.suffix.lower() == ".zip":
+        shapefile = layer_files(layer, f"{path.stem.removesuffix('.shp')}.shp")
+        write_files(path.parent, {path.name: zip_bytes(shapefile)})
+    else:
+        write_files(path.parent, layer_files(layer, path.name))

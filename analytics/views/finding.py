@@ -1,0 +1,32 @@
+"""One answer, as a page shows it and a briefing prints it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any, Self
+
+import pandas as pd
+
+from analytics.views.exports import Download
+from analytics.views.maps import Map
+
+
+@dataclass(frozen=True)
+class Finding:
+    """All text is plain, never Markdown or HTML. The parts are shown in this order."""
+
+    sentence: str  # the finding, in a sentence or two
+    warnings: Sequence[str] = ()  # what the reader must know before acting
+    figures: Sequence[tuple[str, str]] = ()  # headline numbers: label and value
+    map: Map | None = None
+    charts: Sequence[Any] = ()  # Altair charts
+    table: pd.DataFrame | None = None  # ready to read: plain headers, rounded numbers
+    notes: Sequence[str] = ()  # small print: the settings chosen, the method, what was left out
+    downloads: Sequence[Download] = ()
+
+    def public(self) -> Self:
+        """Without the layers and downloads that a viewer without detail may not have."""
+        return replace(
+            self,
+            map=self.map and self.map.public(),
+            downloads=[download for download in self.downloads if download.public],
+        )

@@ -1,0 +1,5 @@
+"""AppTest runs scripts, and the real entry point is a callable."""
+
+from analytics.ui import frame
+
+frame.run()

@@ -1,0 +1,170 @@
+"""A real server and a real Chromium, both kept to loopback.
+
+As a script, it photographs pages:  python -m tests.live DATA_DIR OUT_DIR [--dark] [--width N] PATH...
+"""
+
+import argparse
+import re
+import shutil
+import socket
+import subprocess
+import sys
+import time
+from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
+from urllib.parse import urlsplit
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from analytics.paths import ROOT
+from analytics.settings import is_loopback
+from tests.helpers import need
+
+PATIENCE_S = 180
+CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
+CHROMIUM_FLAGS = [
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-quic",
+    "--disable-sync",
+    "--enable-unsafe-swiftshader",
+    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE localhost, EXCLUDE 127.0.0.1",
+]
+expect.set_options(timeout=PATIENCE_S * 1000)
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        return listener.getsockname()[1]
+
+
+@contextmanager
+def listening(command, port, log):
+    """Run a program until the block ends, which begins once it listens."""
+    with log.open("a") as output:
+        process = subprocess.Popen(list(map(str, command)), stdout=output, stderr=output, cwd=ROOT)
+    try:
+        deadline = time.monotonic() + PATIENCE_S
+        while True:
+            with suppress(OSError), socket.create_connection(("127.0.0.1", port)):
+                break
+            assert process.poll() is None and time.monotonic() < deadline, log.read_text()
+            time.sleep(0.1)
+        yield process
+    finally:
+        process.terminate()
+        try:
+            process.wait(10)
+        except subprocess.TimeoutExpired:
+            process.kill()
+
+
+@contextmanager
+def serving(data_dir, *options, port=None):
+    """A server's address. Its log, which must show no traceback and no outside contact, is `log_of(data_dir)`."""
+    port = port or free_port()
+    command = [sys.executable, "-m", "tests.offline", "serve", "--no-browser", "--data-dir", data_dir]
+    log_of(data_dir).write_text("")
+    with listening([*command, "--port", port, *options], port, log_of(data_dir)):
+        yield f"http://localhost:{port}"
+    log = log_of(data_dir).read_text()
+    assert "OUTSIDE" not in log and "Traceback" not in log, log
+
+
+def log_of(data_dir):
+    return Path(data_dir).with_suffix(".log")
+
+
+@contextmanager
+def chromium():
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=CHROMIUM, args=CHROMIUM_FLAGS)
+        yield browser
+        browser.close()
+
+
+@contextmanager
+def tab(browser, width=1366, height=900, **options):
+    """A page in a browser profile of its own. A request that would leave loopback is aborted, and fails the test."""
+    outside = []
+
+    def stop(route):
+        outside.append(route.request.url)
+        route.abort()
+
+    context = browser.new_context(viewport={"width": width, "height": height}, **options)
+    context.set_default_timeout(PATIENCE_S * 1000)
+    context.route(lambda url: url.startswith("http") and not is_loopback(urlsplit(url).hostname), stop)
+    try:
+        yield context.new_page()
+    finally:
+        context.close()
+    assert not outside
+
+
+def settle(page):
+    """Wait until the page has finished running."""
+    idle = page.locator('[data-testid="stApp"][data-test-script-state="notRunning"]')
+    page.locator('[data-testid="stMain"] :is(h1, [data-testid="stAlert"])').first.wait_for()
+    for _ in range(2):
+        page.wait_for_timeout(400)
+        idle.wait_for()
+
+
+def visit(page, address):
+    page.goto(address)
+    settle(page)
+
+
+def go_to(page, title):
+    """Change page by the menu."""
+    page.get_by_test_id("stSidebarNav").get_by_role("link", name=title).click()
+    expect(page.get_by_role("heading", name=title, level=1)).to_be_visible()
+    settle(page)
+
+
+def photograph(page, path):
+    """The whole page, however long."""
+    size = page.viewport_size
+    height = page.get_by_test_id("stMainBlockContainer").evaluate("element => element.scrollHeight")
+    page.set_viewport_size({"width": size["width"], "height": max(height, size["height"])})
+    page.wait_for_timeout(2500)
+    page.screenshot(path=path)
+    page.set_viewport_size(size)
+
+
+@pytest.fixture(scope="module")
+def browser():
+    need(CHROMIUM, "Chromium on the PATH")
+    with chromium() as started:
+        yield started
+
+
+@pytest.fixture
+def new_tab(browser):
+    """Each call gives a page in a separate browser profile."""
+    with ExitStack() as stack:
+        yield lambda **options: stack.enter_context(tab(browser, **options))
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser()
+    parser.add_argument("data_dir", type=Path)
+    parser.add_argument("out", type=Path)
+    parser.add_argument("paths", nargs="+", help="such as /forecast?forecast.days=14, or /s/TOKEN first")
+    parser.add_argument("--dark", action="store_true")
+    parser.add_argument("--width", type=int, default=1366)
+    given = parser.parse_args()
+    given.out.mkdir(parents=True, exist_ok=True)
+    scheme = "dark" if given.dark else "light"
+    with (
+        serving(given.data_dir) as url,
+        chromium() as one,
+        tab(one, given.width, color_scheme=scheme) as shown,
+    ):
+        for number, path in enumerate(given.paths):
+            visit(shown, url + path)
+            picture = given.out / f"{number}{re.sub(r'[^a-z0-9]+', '-', path.lower())[:50]}.png"
+            photograph(shown, picture)
+            print(picture)

@@ -1,0 +1,23 @@
+"""The `beatlens` command, unable to reach past loopback. It prints OUTSIDE for each attempt that it blocks."""
+
+import sys
+
+from analytics.cli import main
+from analytics.settings import is_loopback
+
+
+def guard(event, arguments):
+    if event in ("socket.connect", "socket.sendto") and isinstance(arguments[1], tuple):
+        host = arguments[1][0]
+    elif event in ("socket.getaddrinfo", "socket.gethostbyname"):
+        host = arguments[0]
+    else:
+        return
+    if host not in (None, "0.0.0.0") and not is_loopback(host):
+        print(f"OUTSIDE {host}", file=sys.stderr, flush=True)
+        raise OSError("tests stay on loopback")
+
+
+if __name__ == "__main__":
+    sys.addaudithook(guard)
+    main()
