@@ -1,0 +1,192 @@
+"""Solved trips and zones in a workspace, and the origin-destination matrix that they make together."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import shapely
+from numpy.typing import NDArray
+
+from analytics import sql
+from analytics.errors import InputError, Question
+from analytics.memory import remembered
+from analytics.reading.table import plural
+from analytics.reading.trips import Trips
+from analytics.spatial.grid import Grid
+from analytics.spatial.projection import Floats, Projection, strays
+from analytics.spatial.zones import OUTSIDE, Zones
+from analytics.store.workspace import Item, Workspace
+
+UNKNOWN = -2  # an end that the file does not give
+EXTERNAL = "EXTERNAL"  # the name of everywhere outside the zones, in a trips file and in outputs
+MOST_GRID_CELLS = 250_000
+
+
+def add_trips(workspace: Workspace, name: str, trips: Trips) -> Item:
+    meta = {"rows": len(trips.rows), "columns": dict(trips.columns), "notes": trips.notes}
+    item = workspace.save("trips", name, {"trips": trips.rows}, meta)
+    workspace.log("Imported", f"Solved cases: {name}")
+    return item
+
+
+@remembered
+def load_trips(item: Item) -> Trips:
+    return Trips(pd.read_parquet(item.files["trips"]), item.meta["columns"], tuple(item.meta["notes"]))
+
+
+def add_zones(workspace: Workspace, name: str, zones: Zones) -> Item:
+    places = pd.DataFrame({"id": zones.ids, "lon": zones.lon, "lat": zones.lat})
+    if zones.polygons is not None:
+        places["polygon"] = shapely.to_wkb(zones.polygons)
+    if zones.given_area_m2 is not None:
+        places["area_m2"] = zones.given_area_m2
+    tables = {"zones": places} | ({"attributes": zones.attributes} if zones.attributes.shape[1] else {})
+    item = workspace.save("zones", name, tables, {"zones": len(zones), "notes": zones.notes})
+    workspace.log("Imported", f"Zones: {name}")
+    return item
+
+
+@remembered
+def load_zones(item: Item) -> Zones:
+    places = pd.read_parquet(item.files["zones"])
+    return Zones(
+        tuple(places.id),
+        places.lon.to_numpy(),
+        places.lat.to_numpy(),
+        pd.read_parquet(item.files["attributes"]) if "attributes" in item.files else places[[]],
+        shapely.from_wkb(places.polygon.to_numpy()) if "polygon" in places else None,
+        places.area_m2.to_numpy() if "area_m2" in places else None,
+        tuple(item.meta["notes"]),
+    )
+
+
+def grid_zones(rows: pd.DataFrame, cell_m: float) -> Zones:
+    """Square zones over the area of the crimes in `Trips.rows`. Homes beyond it are external."""
+    crimes = rows[["crime_lon", "crime_lat"]].dropna().to_numpy()
+    if not len(crimes):
+        raise InputError(
+            "A grid needs trips with coordinates, and these only name zones. Add their zones file."
+        )
+    projection = Projection.around(*crimes.T)
+    xy = projection.to_meters(*crimes.T)
+    xy = xy[~strays(xy)]
+    grid = Grid.covering(projection, xy, cell_m)
+    if grid.rows * grid.columns > MOST_GRID_CELLS:
+        raise InputError(
+            f"That grid has more than the limit of {MOST_GRID_CELLS:,} cells. Choose larger cells."
+        )
+    return Zones.of_grid(
+        grid, (grid.count(xy) > 0) | grid.inside(shapely.convex_hull(shapely.multipoints(xy)))
+    )
+
+
+@dataclass(frozen=True, eq=False)
+class Placed:
+    """For each trip row, the zone of its home and of its crime: a position in the zones, OUTSIDE or UNKNOWN."""
+
+    origin: NDArray[np.int64]
+    dest: NDArray[np.int64]
+    weight: Floats
+    zones: int
+    notes: tuple[str, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Matrix:
+    """Observed trips. `cells` has origin, dest and freq for each pair with any; OUTSIDE marks an external end."""
+
+    cells: pd.DataFrame
+    zones: int
+
+    def dense(self) -> Floats:
+        """Trips between the zones, from row to column."""
+        freq = np.zeros((self.zones, self.zones))
+        inner = self.cells[(self.cells.origin >= 0) & (self.cells.dest >= 0)]
+        freq[inner.origin, inner.dest] = inner.freq
+        return freq
+
+    def inbound(self) -> Floats:
+        """Trips to each zone from homes outside all of them."""
+        cells = self.cells[(self.cells.origin == OUTSIDE) & (self.cells.dest >= 0)]
+        return np.bincount(cells.dest, cells.freq, self.zones).astype(float)
+
+    def outbound(self) -> Floats:
+        """Trips from each zone to crimes outside all of them."""
+        cells = self.cells[(self.cells.origin >= 0) & (self.cells.dest == OUTSIDE)]
+        return np.bincount(cells.origin, cells.freq, self.zones).astype(float)
+
+    def table(self, zones: Zones) -> pd.DataFrame:
+        """ORIGIN, DEST and FREQ by zone id, which `read_trips` reads back."""
+        ids = np.array([*zones.ids, EXTERNAL], dtype=object)
+        return pd.DataFrame(
+            {"ORIGIN": ids[self.cells.origin], "DEST": ids[self.cells.dest], "FREQ": self.cells.freq}
+        )
+
+
+def place_trips(rows: pd.DataFrame, zones: Zones, *, unknown_is_external: bool = False) -> Placed:
+    """Put both ends of `Trips.rows` in zones: by the zone that a row names, else by its coordinates.
+
+    A name that is not among the zones, on a row without coordinates, is refused unless `unknown_is_external`.
+    """
+    (origin, home_notes), (dest, crime_notes) = (
+        _place_end(rows, end, zones, unknown_is_external) for end in ("home", "crime")
+    )
+    if not ((origin >= 0) & (dest >= 0) & (rows.weight > 0)).any():
+        raise InputError(
+            "No trip has both its home and its crime in these zones. Check that the two files are for the same city."
+        )
+    return Placed(origin, dest, rows.weight.to_numpy(), len(zones), (*home_notes, *crime_notes))
+
+
+def count_trips(placed: Placed, keep: Any = slice(None)) -> Matrix:
+    """The matrix of all the placed trips, or of the rows that `keep` picks."""
+    trips = pd.DataFrame(
+        {"origin": placed.origin[keep], "dest": placed.dest[keep], "weight": placed.weight[keep]}
+    )
+    return Matrix(sql.query("trips/matrix", {"trips": trips}), placed.zones)
+
+
+def _place_end(
+    rows: pd.DataFrame, end: str, zones: Zones, unknown_is_external: bool
+) -> tuple[NDArray[np.int64], list[str]]:
+    names, lon, lat = (rows[f"{end}_{part}"] for part in ("zone", "lon", "lat"))
+    by_name = _positions(names, zones)
+    by_place = np.where(lon.notna(), zones.locate(lon, lat), UNKNOWN)
+    notes = []
+    both = (by_name >= 0) & (by_place != UNKNOWN)
+    if 2 * (by_name == by_place)[both].sum() < both.sum():
+        # The same numbers can name beats in one file and tracts in the other.
+        notes.append(
+            f"The {end} zones in the trips do not match their coordinates, so the coordinates were used."
+        )
+        return by_place, notes
+    unknown = names.notna().to_numpy() & (by_name == UNKNOWN)
+    if unknown.any():
+        listed = names[unknown].unique()
+        shown = ", ".join(listed[:5]) + (f" and {len(listed) - 5:,} more" if len(listed) > 5 else "")
+        fact = f"The trips name unknown {end} zones on {plural(int(unknown.sum()), 'row')}: {shown}."
+        lost = unknown & (by_place == UNKNOWN)
+        if lost.any() and not unknown_is_external:
+            raise Question(
+                f"{fact} Correct them, add them to the zones or, if they are outside the study area, "
+                f"rename them {EXTERNAL}.",
+                "--unknown-external",
+            )
+        by_place[lost] = OUTSIDE
+        notes.append(
+            f"{fact} These {'count as external' if lost.any() else 'were placed by their coordinates'}."
+        )
+    return np.where(by_name == UNKNOWN, by_place, by_name), notes
+
+
+def _positions(names: pd.Series, zones: Zones) -> NDArray[np.int64]:
+    if names.isna().all():
+        return np.full(len(names), UNKNOWN)
+    tables = {
+        "zones": pd.DataFrame({"id": zones.ids, "position": range(len(zones))}),
+        "names": pd.DataFrame({"id": names.dropna().unique()}),
+    }
+    found = sql.query("trips/zone_names", tables).set_index("id").position.astype(float)
+    found[found.isna() & found.index.str.upper().isin([EXTERNAL, "OUTSIDE"])] = OUTSIDE
+    return np.asarray(names.map(found).fillna(UNKNOWN), dtype=np.int64)
