@@ -15,6 +15,7 @@ from analytics.reading.options import AS_WRITTEN, DATE_ORDERS, ROLES, ReadOption
 from analytics.reading.places import Places, to_lonlat
 from analytics.reading.report import Report, Summary
 from analytics.reading.roles import guess_columns
+from analytics.reading.systems import System, offer_systems
 from analytics.reading.table import SetAside, Table, Upload
 
 __all__ = [
@@ -30,12 +31,14 @@ __all__ = [
     "SetAside",
     "Source",
     "Summary",
+    "System",
     "Table",
     "Upload",
     "find_column",
     "find_columns",
     "guess_columns",
     "load",
+    "offer_systems",
     "read_incidents",
     "read_layer",
     "read_table",

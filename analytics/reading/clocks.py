@@ -14,12 +14,17 @@ DAY_S = 86_400
 _CLOCK = (
     r"(?i)^\s*(?P<hour>\d{1,2}):(?P<minute>\d{1,2})(?::(?P<second>\d{1,2})(?:[.,:]\d+)?)?"
     r"\s*(?:(?P<half>[ap])\.?[\s\x{a0}]*(?:m\.?)?)?\s*(?P<utc>z|utc|gmt)?"
-    r"\s*(?:(?P<sign>[-+])(?P<zone_hour>\d\d?):?(?P<zone_minute>\d\d)?)?(?:\s*(?:[a-z]{1,3}t|h|hrs?|uhr|utc|\(.*\)|\[.*\]))?\s*$"
+    r"\s*(?:(?P<sign>[-+])(?P<zone_hour>[01]?\d):?(?P<zone_minute>\d\d)?)?"
+    r"(?:\s*(?:[a-z]{1,3}t|h|hrs?|uhr|utc|\(.*\)|\[.*\]))?\s*$"
 )
 _WITHOUT_COLON = re.compile(
-    r"(\d{1,2})(?:(?:\s*[.h時]\s*|)(\d\d)(?:[.m分]?(\d\d)秒?)?分?)?\s*(?:h|hrs?|uhr|時)?\s*([ap]\.? ?m\.?|z|[-+]\d{4})?",
+    r"(\d{1,2})(?:(?:\s*[.h時]\s*|)(\d\d)(?:[.m分]?(\d\d)秒?)?分?)?\s*(?:h|hrs?|uhr|時)?"
+    r"\s*([ap]\.? ?m\.?|z|[-+]\d{4})?",
     re.IGNORECASE,
 )
+
+
+_DECIMAL = re.compile(r"\d{1,6}([.,]\d+)?([eE]-\d\d?)?")
 
 
 class Clocks(NamedTuple):
@@ -48,6 +53,10 @@ def parse_clocks(texts: pa.Array) -> Clocks:
     offset_s = 3600 * number("zone_hour") + 60 * number("zone_minute")
     offset_s[flags(pc.equal(part("sign"), "-"))] *= -1
     zoned = flags(pc.not_equal(part("sign"), "")) | flags(pc.not_equal(part("utc"), ""))
+    # A file has two or three offsets. Many, straight after the minutes, are the ends of spans: 10:00-12:00.
+    spans = (offset_s < 0) & flags(pc.equal(part("second"), ""))
+    if len(np.unique(offset_s[spans])) > 4 or np.any(offset_s[spans] < -11 * 3600):
+        zoned &= ~spans
     return Clocks(seconds, np.where(zoned, offset_s, np.nan))
 
 
@@ -66,11 +75,12 @@ def parse_time_column(texts: pa.Array) -> tuple[Clocks, bool]:
     """
     # A workbook puts a false date before a time.
     texts = pc.replace_substring_regex(texts, r"^\d+[-/.]\d+[-/.]\d+[ T]+(\d+:)", r"\1")
+    # In 10:00-12:00 the second half is the end of a span, and no UTC offset.
+    texts = pc.replace_substring_regex(texts, r"^(\d\d?:?\d\d) ?(-|–|to) ?\d\d?:?\d\d$", r"\1")
     colonless = ~flags(pc.match_substring(texts, ":"))
     others = texts.filter(colonless).to_pylist()
     whole = [int(found[1]) for text in others if (found := re.fullmatch(r"(\d{1,6})(?:[.,]0+)?", text))]
-    fractions = [text for text in others if re.fullmatch(r"0?[.,]\d+(e-\d+)?", text, re.IGNORECASE)]
-    of_day = any(float(text.replace(",", ".")) for text in fractions) and len(fractions) >= len(others) - 2
+    fraction_of_s = _unit_of_fractions([text for text in others if _DECIMAL.fullmatch(text)])
     # 99 and 9999 stand for "unknown".
     known = [number for number in whole if set(str(number)) != {"9"} or number == 9]
     padded = any(re.fullmatch(r"0\d{2,3}", text) for text in others)
@@ -83,8 +93,8 @@ def parse_time_column(texts: pa.Array) -> tuple[Clocks, bool]:
     )
 
     def respelled(text: str) -> str:
-        if of_day and re.fullmatch(r"0|0?[.,]\d+(e-\d+)?", text, re.IGNORECASE):
-            seconds = round(float(text.replace(",", ".")) * DAY_S)
+        if fraction_of_s and _DECIMAL.fullmatch(text):
+            seconds = round(min(float(text.replace(",", ".")) * fraction_of_s, 2 * DAY_S))
             return f"{seconds // 3600}:{seconds // 60 % 60}:{seconds % 60}"
         if found := re.fullmatch(r"(\d{1,6})(?:[.,]0+)?", text):
             return with_colon(found[1].zfill(digits)) if len(found[1]) <= digits else ""
@@ -92,4 +102,15 @@ def parse_time_column(texts: pa.Array) -> tuple[Clocks, bool]:
 
     texts = pc.replace_with_mask(texts, pa.array(colonless), pa.array(map(respelled, others), texts.type))
     clocks = parse_clocks(texts)
-    return clocks, digits == 2 and bool(whole) and not np.any(clocks.seconds % 3600 > 0)
+    return clocks, digits == 2 and bool(whole) and not fraction_of_s and not np.any(clocks.seconds % 3600 > 0)
+
+
+def _unit_of_fractions(texts: list[str]) -> int | None:
+    """Seconds per unit, if the numbers are fractions of a day or of an hour, and not like 14.30."""
+    numbers = np.array([float(text.replace(",", ".")) for text in texts])
+    hundredths = np.round(numbers % 1 * 100, 4)
+    if not hundredths.any():
+        return None
+    if numbers.max() <= 1:
+        return DAY_S
+    return 3600 if np.any((hundredths >= 60) | (hundredths % 1 > 0)) or set(hundredths) <= {0, 50} else None

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from analytics.errors import Question
+from analytics.errors import InputError, Question
 from analytics.reading.stamps import Stamps
 from analytics.reading.table import Flags, Integers, Table
 
@@ -25,6 +25,12 @@ def settle_date_order(
         at = int(rows.argmax())
         return f"'{stamps.text[at]}' on line {table.lines[at]:,}"
 
+    if _half_converted(unclear[0]):
+        raise InputError(
+            f"In {table.name}, dates such as {example(unclear[0], _differs(unclear[0]))} are text, while all "
+            "those up to the 12th were converted, as when a spreadsheet swaps day and month. "
+            "Export the file again, and upload it without saving it from a spreadsheet."
+        )
     votes = np.sum([_votes(stamps) for stamps in unclear], axis=0)
     if given is None and _year_may_be_first(unclear[0]):
         shown = example(unclear[0], _differs(unclear[0]))
@@ -88,3 +94,13 @@ def _year_may_be_first(stamps: Stamps) -> bool:
         return False
     spans = [np.nanmax(days[:, at]) - np.nanmin(days[:, at]) for at in (0, 1, 2) if counts[at] == counts[2]]
     return bool(spans[-1] < min(spans[:-1], default=np.inf))
+
+
+def _half_converted(stamps: Stamps) -> bool:
+    """Whether exactly the dates that make sense in both orders have been rewritten with the year first."""
+    mdy, dmy, ymd = stamps.days[:, :3].T
+    rewritten = np.unique(mdy[(mdy == dmy) & (mdy == ymd)]).astype("datetime64[D]")
+    day_of_month = (rewritten - rewritten.astype("datetime64[M]")).astype(int) + 1
+    left_open = np.any(np.abs(mdy - dmy) > 0)
+    scattered = len(np.unique(rewritten.astype("datetime64[M]"))) >= 4
+    return bool(scattered and day_of_month.max() <= 12 and not left_open and not stamps.month_only.any())

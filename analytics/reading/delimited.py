@@ -3,6 +3,8 @@
 import codecs
 import re
 from collections import Counter
+from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
 import pyarrow as pa
@@ -12,7 +14,7 @@ from pyarrow import csv
 from analytics.errors import InputError
 from analytics.reading.layout import HEAD_ROWS, NOT_A_RECORD, Layout, find_layout, is_value, records_only
 from analytics.reading.limits import check_field, check_shape
-from analytics.reading.records import Lines, follow_quotes, split
+from analytics.reading.records import Lines, follow_quotes, split, split_all
 from analytics.reading.table import Flags, Integers, SetAside, Table, flags, plural
 from analytics.reading.text import detect_encoding, to_utf8, wrong_encoding
 
@@ -52,10 +54,29 @@ def read_delimited(name: str, data: bytes, encoding: str | None) -> Table:
             f"Most lines of {name} do not fit its header. On line {broken[0].line}, {broken[0].reason}. "
             "Export it again as CSV or Excel."
         )
-    notes = layout.notes
-    if aside and aside[-1].reason == CUT_OFF:
-        notes += (f"The file is cut off on line {aside[-1].line:,}: rows may be missing. Export it again.",)
-    return records_only(Table(name, columns, starts + first_line + 1, aside, notes, encoding=encoding))
+    table = Table(name, columns, starts + first_line + 1, aside, layout.notes, encoding=encoding)
+    if len(starts) and starts[-1] == len(body) - 1 and not data.endswith(b"\n"):
+        table = _without_cut_value(table, layout)
+    if table.set_aside and (last := table.set_aside[-1]).reason == CUT_OFF:
+        note = f"The file is cut off on line {last.line:,}: rows may be missing. Export it again."
+        table = replace(table, notes=(*table.notes, note))
+    return records_only(table, layout)
+
+
+def _without_cut_value(table: Table, layout: Layout) -> Table:
+    """Sets aside a last row that has no line end, if its last number is much shorter than all before it."""
+    width = len(table.headers)
+    *before, last = pc.fill_null(pc.binary_length(table.columns[width - 1][-200:]), 0).to_pylist()
+    if (
+        width - 1 not in layout.valued
+        or len(before) < 10
+        or not 0 < last < min(filter(None, before), default=0) - 1
+    ):
+        return table
+    cut = np.arange(len(table)) == len(table) - 1
+    if not is_value(table.columns[width - 1][-1].as_py() + "0"):
+        return table
+    return replace(table.where(~cut), set_aside=(*table.set_aside, *table.listed(cut, CUT_OFF)))
 
 
 def _with_plain_line_ends(data: bytes) -> bytes:
@@ -70,20 +91,17 @@ def _find_delimiter(head: bytes) -> str:
     if lines and (declared := re.fullmatch(r'"?sep=([\t -~])"?\s*', lines[0], re.IGNORECASE)):
         return declared[1]
 
-    def merit(delimiter: str) -> tuple[int, int, int]:
-        rows = [row for line in lines if len(row := split(line.rstrip("\r"), delimiter)) > 1]
+    def merit(delimiter: str) -> tuple[int, ...]:
+        records = split_all(lines, delimiter)
+        rows = [row for row in records if len(row) > 1]
         if 4 * len(rows) < len(lines) and len(rows) < 2:
-            return 0, 0, 0
+            return ()
         # A header splits too, into words. That tells a separator from a mark inside every row's values.
         width = Counter(map(len, rows)).most_common(1)[0][0] if rows else 0
-        headed = any(
-            len(row) >= max(2, width - 1) and not any(re.search(r"^\W*\d", c) for c in row) for row in rows
-        )
-        return (
-            headed and len(rows) > 1,
-            sum(is_value(cell) for row in rows for cell in row),
-            sum(map(len, rows)),
-        )
+        wordy = [row for row in rows if not any(re.match(r"\W*\d", cell) for cell in row)]
+        headed = len(rows) > 1 and any(len(row) >= width - 1 for row in wordy)
+        cells = [cell for row in rows for cell in row]
+        return headed, 2 * len(rows) > len(records), sum(map(is_value, cells)), len(cells)
 
     best = max(_DELIMITERS, key=merit)
     if any(merit(best)):
@@ -105,7 +123,7 @@ def _find_layout(name: str, head: Lines, delimiter: str) -> tuple[Layout, int]:
     """The layout, and the index of the first line below the header."""
     continued, _ = follow_quotes(head, head.with_odd_quotes(), delimiter)
     starts = [*np.flatnonzero(~continued).tolist(), len(head)]
-    texts = [head.text(first, last - first) for first, last in zip(starts, starts[1:], strict=False)]
+    texts = [head.text(first, last - first) for first, last in pairwise(starts)]
     rows = [[] if re.match(r'"?sep=."?$', text, re.IGNORECASE) else split(text, delimiter) for text in texts]
     check_shape(name, columns=max(map(len, rows), default=0))
     layout = find_layout(name, rows)

@@ -62,7 +62,8 @@ def _documents(text: str) -> list[Any]:
 def _attributes(feature: dict[str, Any]) -> dict[str, Any]:
     found = feature.get("properties") or feature.get("attributes")
     found = found if isinstance(found, dict) else {}
-    return found if "id" in found or "id" not in feature else {**found, "id": feature["id"]}
+    # Not "id": map services number their features afresh at each export, so these are no case numbers.
+    return found if "id" in found or "id" not in feature else {**found, "feature_id": feature["id"]}
 
 
 def _shape(geometry: Any) -> Any:

@@ -1,6 +1,8 @@
 """Tells a file's format from its content, and reads it to a Table."""
 
+import io
 import re
+import zipfile
 from dataclasses import replace
 from pathlib import Path, PurePosixPath
 from typing import TYPE_CHECKING, TypeAlias
@@ -36,10 +38,8 @@ def read_table(source: Source, encoding: str | None = None) -> Table:
     """Any supported file or data frame, as columns of text. A Table is returned as it is."""
     if isinstance(source, Table):
         return source
-    if isinstance(source, Path | str | Upload):
-        table = _read(load(source), encoding)
-    else:
-        table = typed.read_frame(source)
+    is_file = isinstance(source, Path | str | Upload)
+    table = _read(load(source), encoding) if is_file else typed.read_frame(source)
     if not len(table):
         if table.set_aside:
             first = table.set_aside[0]
@@ -47,7 +47,7 @@ def read_table(source: Source, encoding: str | None = None) -> Table:
                 f"{table.name} has no whole rows (line {first.line}: {first.reason}). Export it again."
             )
         raise InputError(
-            f"{table.name} has no rows below its header. Export it again with some records in it."
+            f"{table.name} has no rows below its header. Check that it is a table with records in it."
         )
     return table
 
@@ -69,9 +69,6 @@ def load(source: Path | str | Upload) -> Upload:
 
 
 def _zipped_with_siblings(shapefile: Path) -> Upload:
-    import io
-    import zipfile
-
     content = io.BytesIO()
     with zipfile.ZipFile(content, "w", strict_timestamps=False) as archive:
         for part in shapefile.parent.iterdir():
@@ -85,6 +82,9 @@ def _read(file: Upload, encoding: str | None, packed: bool = False) -> Table:
     if data.startswith((_ZIP, b"PK\x05\x06")):
         archive = Archive(file)
         if any(member.startswith("xl/") or member == "content.xml" for member in archive.members):
+            for sheet in archive.members:
+                if re.fullmatch(r"xl/worksheets/[^/]+", sheet):
+                    typed.check_sheet(name, archive.read(sheet).data)
             return _read_workbook(file)
         if not packed:
             return _read_zip(name, archive, encoding)
@@ -107,7 +107,10 @@ def _read(file: Upload, encoding: str | None, packed: bool = False) -> Table:
             raise InputError(
                 f"{name} is {kind}, not a table. Export it as CSV, Excel, GeoJSON or a zipped shapefile."
             )
-    if re.match(rb'[\xef\xbb\xbf\xff\xfe]*\s*(\{\s*["}]|\[\s*[\[{\]])', data[:400].replace(b"\0", b"")):
+    is_json = name.lower().endswith((".json", ".geojson")) or b'"FeatureCollection"' in data[:400]
+    if (is_json and data.strip()) or re.match(
+        rb'[\xef\xbb\xbf\xff\xfe]*\s*(\{\s*["}]|\[\s*[\[{\]])', data[:400].replace(b"\0", b"")
+    ):
         return features.read_json(name, data, encoding)
     return read_delimited(name, data, encoding)
 

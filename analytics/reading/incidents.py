@@ -53,15 +53,15 @@ def read_incidents(source: Source, options: ReadOptions = DEFAULTS) -> Reading:
     columns = choose_columns(table, options.columns)
     if table.geometry is None and not columns.keys() & {"start", "x", "offense", "area", "address"}:
         raise InputError(
-            f"{table.name} has no column of dates, coordinates or offenses. Its columns are: "
-            f"{', '.join(table.headers[:20])[:400]}. Check that it is a table of incidents, or choose its columns."
+            f"{table.name} has no column of dates, coordinates or offenses. Check that it is a table of "
+            f"incidents, or choose from its columns: {', '.join(table.headers[:20])[:400]}."
         )
     start, end = columns.get("start", []), columns.get("end", [])
     # Arrow and NumPy release the interpreter's lock, so the columns convert side by side.
     with ThreadPoolExecutor(min(4, pa.cpu_count())) as pool:
-        pending_ids = pool.submit(lambda: parse_ids(joined_text(table, columns.get("id", []), "-")))
-        pending_places = pool.submit(_read_places, table, columns, options)
         written = pool.submit(parse_written, table, start), pool.submit(parse_end, table, start, end)
+        pending_places = pool.submit(_read_places, table, columns, options)
+        pending_ids = pool.submit(lambda: parse_ids(joined_text(table, columns.get("id", []), "-")))
         offense, area = (pool.submit(to_labels, table, columns.get(role, [])) for role in ("offense", "area"))
         address = pool.submit(joined_text, table, columns.get("address", []))
         places = pending_places.result()

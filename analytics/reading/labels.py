@@ -1,6 +1,7 @@
 """Columns of names: offenses, areas, addresses and case numbers."""
 
 from collections.abc import Sequence
+from unicodedata import normalize
 
 import numpy as np
 import pyarrow as pa
@@ -20,6 +21,11 @@ def joined_text(table: Table, headers: Sequence[str], separator: str = " ") -> p
         text = pc.coalesce(pc.binary_join_element_wise(text, more, separator), text, more)
     if (pc.max(pc.binary_length(text)).as_py() or 0) > _LONGEST_LABEL:
         text = pc.utf8_slice_codeunits(text, 0, _LONGEST_LABEL)
+    if pc.all(pc.string_is_ascii(text)).as_py() is False:
+        # One spelling for accents and no-break spaces, which differ between systems and look the same.
+        encoded = pc.dictionary_encode(text)
+        values = [normalize("NFC", value).replace("\xa0", " ") for value in encoded.dictionary.to_pylist()]
+        text = pa.array(values, pa.string()).take(encoded.indices)
     return text
 
 
@@ -32,6 +38,10 @@ def to_labels(table: Table, headers: Sequence[str]) -> pa.Array:
     counts = np.bincount(at + 1, minlength=len(values) + 1)[1:].tolist()
     usual: dict[str, str] = {}
     for _, spelling in sorted(zip((-count for count in counts), spellings, strict=True)):
-        usual.setdefault(spelling.casefold(), spelling)
-    names = [usual[spelling.casefold()] for spelling in spellings]
+        usual.setdefault(_key(spelling), spelling)
+    names = [usual[_key(spelling)] for spelling in spellings]
     return text if names == originals else pa.array(names, pa.string()).take(pa.array(at, mask=at < 0))
+
+
+def _key(name: str) -> str:
+    return normalize("NFKC", name).casefold().rstrip(".")

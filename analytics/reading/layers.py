@@ -35,6 +35,7 @@ def read_layer(source: Source, options: ReadOptions = DEFAULTS) -> "gpd.GeoDataF
     place, doubt = ({}, None) if wkt and not chosen else choose_coordinates(table, chosen)
     if doubt:
         raise Question(doubt, "--column")
+    shapes: Any
     if place.get("x"):
         places = to_lonlat(table, place["x"][0], place["y"][0], options)
         shapes = np.where(np.isnan(places.lon), None, shapely.points(places.lon, places.lat))
@@ -57,9 +58,8 @@ def read_layer(source: Source, options: ReadOptions = DEFAULTS) -> "gpd.GeoDataF
         notes += (f"Left out {plural(int((~kept).sum()), 'row')} without a shape or location.",)
     if table.set_aside:
         first = table.set_aside[0]
-        notes += (
-            f"Set aside {plural(len(table.set_aside), 'row')}, the first on line {first.line:,}: {first.reason}.",
-        )
+        count = plural(len(table.set_aside), "row")
+        notes += (f"Set aside {count}, the first on line {first.line:,}: {first.reason}.",)
     attributes = {
         header: table.text(header).filter(kept).to_pandas()
         for header in table.headers

@@ -4,16 +4,19 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from statistics import median_high
 
 import numpy as np
+import pyarrow as pa
 import pyarrow.compute as pc
 
 from analytics.errors import InputError
-from analytics.reading.table import BLANKS, Flags, Table, flags, plural
+from analytics.reading.table import BLANKS, PADDING, Flags, Integers, Table, flags, plural
 
 Row = Sequence[str]
 
 HEAD_ROWS = 200
+_TITLE_ROWS = 10
 # A number, a date, a time or a coordinate pair: what a header never is.
 _VALUE = re.compile(r"[-+−(]?\.?\d[-+\d.,:/ T'’\xa0\u202f]*(?:[ap]m|z|e[-+]?\d+|\))?", re.IGNORECASE)
 _NAMED_DATE = re.compile(r"\d{1,2}[- ][^\W\d]{3,9}[- ]\d{2,4}\b.*|[^\W\d]{3,9}\.? \d{1,2},? \d{4}\b.*")
@@ -47,9 +50,12 @@ class Layout:
         checked = [row[at] for at in self.valued if at < len(row) and row[at].strip() not in BLANKS]
         return all(map(is_value, checked)) and bool(checked or not self.valued)
 
-    def starts_like_a_record(self, row: Row) -> bool:
-        """Whether a row has a value in its first column of numbers or dates, which the tail of a record lacks."""
-        return is_value(row[min(self.valued)])
+    def is_caption(self, row: Row) -> bool:
+        """Whether a row has words, such as units, in place of every number and date."""
+        cells = {at: cell.strip() for at, cell in enumerate(row) if cell.strip() not in BLANKS}
+        # A masked record has words there too, but it also has a case number or an offense.
+        named = [cell for at, cell in cells.items() if at not in self.valued and cell[0].isalnum()]
+        return bool(cells.keys() & self.valued) and not named and not any(map(is_value, cells.values()))
 
 
 def find_layout(name: str, rows: Sequence[Row]) -> Layout:
@@ -61,13 +67,21 @@ def find_layout(name: str, rows: Sequence[Row]) -> Layout:
     body = [row for row in full if _filled(row) >= min(2, widest)]
     body = body[len(body) // 2 :]
     valued = _valued_columns(body)
-    first = next((at for at, row in enumerate(rows) if _is_record(row, valued, body[-1])), len(rows))
-    above = [at for at in range(first) if _filled(rows[at])]
-    # With no numbers or dates to go by, the header is the first full row, not the last.
-    header_at = max(reversed(above) if valued else above, key=lambda at: _filled(rows[at]), default=None)
     width = Counter(map(len, body)).most_common(1)[0][0]
-    usual = int(np.median([_filled(row) for row in body]))
-    if header_at is None or 2 * _filled(rows[header_at]) <= usual - (usual == 2 and len(rows[header_at]) > 1):
+    usual = median_high(map(_filled, body))
+    full_enough = [at for at, row in enumerate(rows) if 2 * _filled(row) > usual]
+    # A title can hold a date or two, so the records begin only after the first row that is all words.
+    worded = next((at for at in full_enough[:_TITLE_ROWS] if _is_all_words(rows[at], valued)), 0)
+    first = next(
+        (at for at in full_enough if at >= worded and _is_record(rows[at], valued, body[-1])), len(rows)
+    )
+    above = [at for at in range(first) if _filled(rows[at])]
+    # A title can be as wide as a narrow table's header. In a wide one, an equal row below it is a record.
+    in_order = reversed(above) if valued and width <= 3 else above
+    header_at = max(in_order, key=lambda at: _names_in(rows[at]), default=None)
+    if header_at is None or _filled(rows[header_at]) < (
+        2 if usual == len(rows[header_at]) + 1 == 2 else usual / 2
+    ):
         note = "The file has no header, so its columns are named by position."
         return Layout(unique_headers([""] * width), first, valued, (note,))
     headers = list(rows[header_at])
@@ -78,6 +92,14 @@ def find_layout(name: str, rows: Sequence[Row]) -> Layout:
     titles = sum(at < header_at for at in above)
     notes = (f"Skipped {plural(titles, 'title line')} above the header.",) if titles else ()
     return Layout(unique_headers(headers), header_at + 1, valued, notes)
+
+
+def _names_in(row: Row) -> tuple[int, int]:
+    """How much a row is like a header: its distinct names, then its filled cells."""
+    cells = {cell.strip() for cell in row if re.search(r"\w", cell)} - BLANKS
+    return sum(not is_value(cell) or bool(re.fullmatch(r"\d{4}(-\d\d)?", cell)) for cell in cells), _filled(
+        row
+    )
 
 
 def _valued_columns(rows: Sequence[Row]) -> frozenset[int]:
@@ -96,7 +118,11 @@ def _is_record(row: Row, valued: frozenset[int], typical: Row) -> bool:
     if len(periods) == len(values) > 1 and not any(_PERIOD.fullmatch(cell.strip()) for cell in typical):
         return False
     words = [at for at in valued if at < len(row) and row[at].strip() not in BLANKS and at not in values]
-    return len(values) > len(words) and 2 * _filled(row) > _filled(typical)
+    return len(values) > len(words)
+
+
+def _is_all_words(row: Row, valued: frozenset[int]) -> bool:
+    return not any(map(is_value, row)) and 2 * sum(_filled(row[at : at + 1]) for at in valued) > len(valued)
 
 
 def _widened(name: str, headers: list[str], rows: Sequence[Row]) -> list[str]:
@@ -113,8 +139,8 @@ def _widened(name: str, headers: list[str], rows: Sequence[Row]) -> list[str]:
     ):
         return ["", *headers]  # R writes row numbers without a header
     raise InputError(
-        f"The header of {name} has {plural(len(headers), 'column')}, but its rows have {len(rows[0])} fields, "
-        "as happens when values with commas are not quoted. Export it again with quotes or semicolons."
+        f"The header of {name} has {plural(len(headers), 'column')}, but its rows have {len(rows[0])} "
+        "fields, as when values with commas are not quoted. Export it again with quotes or semicolons."
     )
 
 
@@ -128,16 +154,17 @@ def unique_headers(cells: Row) -> list[str]:
     return list(headers)
 
 
-def records_only(table: Table) -> Table:
+def records_only(table: Table, layout: Layout) -> Table:
     """The table without its empty rows, and with repeated headers, notes and totals set aside."""
     headers = table.headers
     bare = _rows_matching(table, dict.fromkeys(headers[1:], ""))
     empty = _rows_matching(table, {headers[0]: ""}, among=bare)
     named = {header: header for header in headers if not re.fullmatch(r"Column \d+|.* \(\d+\)", header)}
     repeated = _rows_matching(table, named) if named else np.zeros(len(table), dtype=bool)
-    remarks = _footers(table, empty)
-    if len(headers) > 2 and 2 * (bare & ~empty).sum() < (~empty).sum():
-        remarks |= bare & ~empty
+    remarks = _captions_and_footers(table, layout, np.flatnonzero(~empty))
+    bare &= ~empty
+    if len(headers) > 2 and bare.any() and 2 * bare.sum() < (~empty).sum():
+        remarks[bare] |= _lone_remarks(table, layout, bare)
     dropped = empty | repeated | remarks
     if not dropped.any():
         return table
@@ -152,15 +179,37 @@ def _rows_matching(table: Table, cells: dict[str, str], among: Flags | None = No
         if not found.any():
             break
         column = table.columns[header] if found.all() else table.columns[header].filter(found)
-        found[found] = flags(pc.equal(pc.fill_null(pc.utf8_trim(column, " \t\ufeff\x1a"), ""), cell))
+        text = pc.fill_null(pc.utf8_trim(column, PADDING), "")
+        found[found] = flags(
+            pc.equal(text, cell) if cell else pc.is_in(text, value_set=pa.array(sorted(BLANKS)))
+        )
     return found
 
 
-def _footers(table: Table, empty: Flags) -> Flags:
+def _lone_remarks(table: Table, layout: Layout, bare: Flags) -> list[bool]:
+    """Which rows with only a first cell are remarks. The rest are records that lack their other values."""
+    cells = table.columns[0].filter(bare)
+    if 0 in layout.valued:
+        return [not is_value(cell) for cell in cells.to_pylist()]
+    seen = flags(pc.is_in(cells, value_set=pc.unique(table.columns[0].filter(~bare))))
+    short = len(table.headers) == 3  # an offense without its two coordinates, say
+    return [
+        not (known or (short and not _FOOTER.match(cell) and cell.lstrip()[0].isalnum()))
+        for cell, known in zip(cells.to_pylist(), seen, strict=True)
+    ]
+
+
+def _captions_and_footers(table: Table, layout: Layout, filled: Integers) -> Flags:
+    def row(at: int) -> list[str]:
+        return [column[at].as_py() or "" for column in table.columns.columns]
+
     found = np.zeros(len(table), dtype=bool)
-    for at in np.flatnonzero(~empty)[:-11:-1]:
-        cells = [cell for cell in table.columns.slice(at, 1).to_pylist()[0].values() if cell and cell.strip()]
-        if not (_FOOTER.match(cells[0]) or (len(cells) == 1 and len(table.headers) > 2)):
+    for at in filled[:1]:
+        found[at] = layout.is_caption(row(at))
+    for at in filled[:-11:-1]:
+        cells = row(at)
+        first = next((cell for cell in cells if cell.strip()), "")
+        if not (_FOOTER.match(first) or (_filled(cells) == 1 and layout.is_caption(cells))):
             break
-        found[at] = len(cells) > 1 or len(table.headers) <= 2
+        found[at] = True
     return found

@@ -11,6 +11,7 @@ class Limits:
     expanded_bytes: int = 4 * 2**30  # what a zip, gzip, workbook or Parquet file may unpack to
     rows: int = 20_000_000
     columns: int = 1_000
+    sheet_cells: int = 100_000_000
     field_bytes: int = 8 * 2**20  # room for a city's outline as WKT
 
 

@@ -63,8 +63,8 @@ def merge_rows(rows: pa.Table, codes: Integers) -> tuple[pa.Table, list[str]]:
             example = part["id"][int(unrelated.argmax())]
             rows = _with(rows, "id", pc.if_else(reused, None, rows["id"]))
             notes.append(
-                f"{plural(int(unrelated.sum()), 'row')} share an id, such as '{example}', with events at other "
-                "times and places. Each counts as an incident of its own."
+                f"{plural(int(unrelated.sum()), 'row')} share an id, such as '{example}', with events at "
+                "other times and places. Each counts as an incident of its own."
             )
         first_row[members[~unrelated]] = np.repeat(np.minimum.reduceat(members, starts), sizes)[~unrelated]
         for group in (("start", "precision"), ("end",), ("lon", "lat"), ("area",), ("address",)):

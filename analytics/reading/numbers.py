@@ -24,11 +24,13 @@ def to_numbers(table: Table, header: str, decimal: str | None = None) -> Floats:
     A value such as 1,234 is settled by the rest of its column, then by `decimal` ("point" or "comma"),
     then by the file's other columns. If none of them settles it, this asks.
     """
+    dotted = [value for value in table.examples[header] if "." in value]
+    plain_enough = not dotted or not all(re.match(_EITHER, value) for value in dotted)
+    if plain_enough and (numbers := _cast(table.columns[header])) is not None:
+        return numbers
     text = table.text(header)
-    if (numbers := _cast(text)) is not None:
-        dotted = [value for value in table.examples[header] if "." in value]
-        if not (dotted and all(re.match(_EITHER, value) for value in dotted)):
-            return numbers
+    if plain_enough and (numbers := _cast(text)) is not None:
+        return numbers
     if (numbers := _with_decimal_commas(table, header, text)) is not None:
         return numbers
     text = _undecorated(text)
@@ -70,11 +72,12 @@ def _cast(text: pa.Array) -> Floats | None:
 
 
 def _finite(numbers: pa.Array) -> Floats:
-    values = numbers.to_numpy(zero_copy_only=False)
+    values = np.asarray(numbers)
     return np.where(np.isfinite(values), values, np.nan)
 
 
 def _undecorated(text: pa.Array) -> pa.Array:
+    text = pc.utf8_normalize(text, "NFKC")
     text = pc.replace_substring_regex(text, r"^(?:−|–)(.*)$|^\(([\d.,]+)\)$|^([\d.,]+)-$", r"-\1\2\3")
     return pc.replace_substring_regex(text, _DECORATION, "")
 

@@ -49,22 +49,15 @@ def guess_coordinates(table: Table) -> tuple[dict[str, list[str]], str | None]:
         return _by_values(table) if table.geometry is None else ({}, None)
     best = max(pairs, key=lambda pair: pair.merit)
     found = {"x": [best.x], "y": [best.y]}
-    if np.isnan(best.xs).all() and (
-        unread := [v for v in table.examples[best.x] if re.search(r"[1-9].*\d\d", v)]
-    ):
-        if table.examples[best.y] and not all(re.fullmatch(r"[-+.,019]+", value) for value in unread):
-            return (
-                found,
-                f"Column '{best.x}' has values such as '{unread[0][:40]}', which are not coordinates. Which columns are x and y, if any?",
-            )
+    ask = "Which columns are the x and y of each incident"
+    unread = [v for v in table.examples[best.x] if re.search(r"\d\d", v) and re.search(r"[^-+.,019]", v)]
+    if np.isnan(best.xs).all() and unread and table.examples[best.y]:
+        return found, f"'{best.x}' has values such as '{unread[0][:40]}', not coordinates. {ask}, if any?"
     for other in pairs:
         if other.merit == best.merit and in_degrees(best.xs, best.ys):
             apart = np.abs(other.xs - best.xs) + np.abs(other.ys - best.ys)
             if (apart > 0.005).sum() > (apart <= 0.005).sum():
-                return (
-                    found,
-                    f"Both '{best.x}' and '{other.x}' hold coordinates. Which x and y say where each incident happened?",
-                )
+                return found, f"Both '{best.x}' and '{other.x}' hold coordinates. {ask}?"
     return found, None
 
 
@@ -102,5 +95,5 @@ def _by_values(table: Table) -> tuple[dict[str, list[str]], str | None]:
         return {"x": [second], "y": [first]}, None
     if swapped(np.array([other]), np.array([one])):
         return {"x": [first], "y": [second]}, None
-    doubt = f"'{first}' and '{second}' look like coordinates. Which is the longitude (x), and which the latitude (y)?"
+    doubt = f"'{first}' and '{second}' look like coordinates. Which is x (longitude), and which y (latitude)?"
     return {"x": [second], "y": [first]}, doubt

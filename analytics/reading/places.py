@@ -14,8 +14,9 @@ from analytics.reading.numbers import to_numbers
 from analytics.reading.options import DEFAULTS, ReadOptions
 from analytics.reading.table import Floats, Table, plural
 
-LONGITUDE = r"\blon(g|gi)?\b|longitu|\blng\b|langengrad|laengengrad|lengtegraad|経度|[a-z]{3}lon$|(geo|gps|map|dd)long$"
-LATITUDE = r"\blat\b|latitu|breitengrad|breedtegraad|緯度|(?<!f)(?<!\bp)(?<=[a-z]{3})lat$"
+LONGITUDE = r"\blon(g|gi)?\b|longitu|\blng\b|lae?ngengrad|lengtegraad|経度|[a-z]{3}lon$|(geo|gps|map|dd)long$"
+LATITUDE = r"\blat\b|latitu|breitengrad|breedtegraad|緯度|[a-z]{3}lat$"
+_WIDEST_DEGREES = 30
 _NUMBER = r"[-+]?\d+(?:\.\d+)?(?:[eE][-+]?\d+)?"
 _WKT_POINT = rf"(?i)POINT\s*Z?M?\s*\(\s*(?P<x>{_NUMBER})\s+(?P<y>{_NUMBER})"
 _JSON_POINT = rf"coordinates\W+?\[\s*(?P<x>{_NUMBER})\s*,\s*(?P<y>{_NUMBER})"
@@ -50,7 +51,17 @@ def _middle(values: Floats) -> float:
 
 def to_lonlat(table: Table, x: str, y: str, options: ReadOptions = DEFAULTS) -> Places:
     """A pair of coordinate columns. For one column of points, such as "(lat, lon)", name it twice."""
-    return locate(*read_xy(table, x, y, options.decimal), options)
+    xs, ys = read_xy(table, x, y, options.decimal)
+    named = x == y or says(x, f"{LONGITUDE}|{LATITUDE}")
+    if not (named or options.crs) and in_degrees(xs, ys):
+        low, high = np.nanquantile(ys, [0.1, 0.9])
+        if high - low > _WIDEST_DEGREES:
+            raise Question(
+                f"As degrees, '{x}' and '{y}' would span a continent, so they may be a local grid. "
+                "Which coordinate system are they in (EPSG:4326, if they are degrees)?",
+                "--crs",
+            )
+    return locate(xs, ys, options)
 
 
 def point_pattern(table: Table, header: str) -> str | None:
@@ -108,7 +119,8 @@ def geometry_xy(geometry: Any) -> tuple[Floats, Floats]:
     """Each point, or a point on each line or polygon."""
     import shapely
 
-    points = shapely.point_on_surface(geometry)
+    with np.errstate(invalid="ignore"):
+        points = shapely.point_on_surface(geometry)
     points[shapely.is_empty(points)] = None
     return without_placeholders(shapely.get_x(points), shapely.get_y(points))
 
@@ -141,9 +153,8 @@ def locate(x: Floats, y: Floats, options: ReadOptions, declared_crs: str | None 
     if options.swap_axes:
         x, y = y, x
     degrees = in_degrees(x, y)
-    if crs := source_crs(x, y, options.crs, declared_crs):
-        x, y = transformed(x, y, crs)
-    elif options.crs and degrees and parse_crs(options.crs).is_projected:
+    x, y = _in_wgs84(x, y, degrees, [code for code in (declared_crs, options.crs) if code])
+    if options.crs and degrees and parse_crs(options.crs).is_projected:
         notes.append(f"The coordinates are already degrees, so {options.crs} was not needed.")
     if degrees and not options.swap_axes and swapped(x, y):
         x, y = y, x
@@ -160,16 +171,17 @@ def swapped(lon: Floats, lat: Floats) -> bool:
     return bool(2 * ((lat > 90) | (lat < -60)).sum() > (~np.isnan(lat)).sum())
 
 
-def source_crs(x: Floats, y: Floats, chosen: str | None, declared: str | None) -> Any:
-    """The pyproj system to convert from, or None for WGS84. Asks when nothing names it."""
-    degrees = in_degrees(x, y)
-    # A file's own word outranks a code remembered from another file.
-    for code in filter(None, (declared, chosen)):
-        crs = parse_crs(code)
-        if crs.is_geographic == degrees:
-            return None if crs.equals("EPSG:4326", ignore_axis_order=True) else crs
+def _in_wgs84(x: Floats, y: Floats, degrees: bool, codes: list[str]) -> tuple[Floats, Floats]:
+    """Converts from the first of the systems that suits the coordinates. Asks when none does."""
+    systems = [crs for crs in map(parse_crs, codes) if crs.is_geographic == degrees]
+    for crs in systems:
+        try:
+            return (x, y) if crs.equals("EPSG:4326", ignore_axis_order=True) else _transformed(x, y, crs)
+        except Question:
+            if crs is systems[-1]:
+                raise
     if degrees:
-        return None
+        return x, y
     at = int((~np.isnan(x)).argmax())
     raise Question(
         f"The coordinates, such as {x[at]:.10g}, {y[at]:.10g}, are not longitude and latitude. "
@@ -189,7 +201,7 @@ def parse_crs(code: str) -> Any:
         raise InputError(f"'{code[:80]}' is not a coordinate system. Use a code such as EPSG:2263.") from None
 
 
-def transformed(x: Floats, y: Floats, crs: Any) -> tuple[Floats, Floats]:
+def _transformed(x: Floats, y: Floats, crs: Any) -> tuple[Floats, Floats]:
     """Points in WGS84. Asks again if the system puts them far from where it is meant for."""
     from pyproj import Transformer
     from pyproj.exceptions import ProjError

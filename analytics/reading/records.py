@@ -57,6 +57,10 @@ def split(text: str, delimiter: str) -> list[str]:
     return next(csv.reader([text], delimiter=delimiter), [])
 
 
+def split_all(lines: list[str], delimiter: str) -> list[list[str]]:
+    return list(csv.reader(lines, delimiter=delimiter))
+
+
 def follow_quotes(
     lines: Lines, suspects: Integers, delimiter: str, layout: Layout | None = None
 ) -> tuple[Flags, Flags]:
@@ -72,7 +76,12 @@ def follow_quotes(
     def last_line(first: int) -> int | None:
         for at in range(first + 1, min(first + _LONGEST_RECORD_LINES, len(lines))):
             line = lines.raw(at)
-            if layout and _is_whole_record(line, delimiter, layout):
+            # A line that closes a quote from the first field has all the other fields, and is no row.
+            if (
+                layout
+                and (stays_open(line) or _has_every_field(lines.raw(first), delimiter, layout))
+                and _is_whole_record(line, delimiter, layout)
+            ):
                 return None
             if not stays_open(line):
                 if not closes_well(line):
@@ -90,9 +99,15 @@ def follow_quotes(
     return continued, unclosed
 
 
+def _has_every_field(line: bytes, delimiter: str, layout: Layout) -> bool:
+    return line.count(delimiter.encode()) >= len(layout.headers) - 1
+
+
 def _is_whole_record(line: bytes, delimiter: str, layout: Layout) -> bool:
     """Whether a line inside a quote is really a row that the quote swallowed."""
-    if line.count(delimiter.encode()) < len(layout.headers) - 1 or not layout.valued:
+    if not _has_every_field(line, delimiter, layout) or not layout.valued:
         return False
-    cells = split(line.decode(errors="replace").rstrip("\r\n"), delimiter)
-    return len(cells) == len(layout.headers) and layout.fits(cells) and layout.starts_like_a_record(cells)
+    text = line.decode(errors="replace").rstrip("\r\n")
+    before, _, after = text.rpartition('"')  # it may have a stray quote of its own
+    readings = (split(reading, delimiter) for reading in (text, before + after, text.replace('"', "", 1)))
+    return any(len(cells) == len(layout.headers) and layout.fits(cells) for cells in readings)

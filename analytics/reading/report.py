@@ -117,7 +117,7 @@ class Report:
         if mine - other <= 2 * np.sqrt(mine + other):
             return None
         if as_written:
-            return "As written, the quiet hours are not before dawn, and converted they are. The times may really be UTC."
+            return "The quiet hours fall before dawn only if the times are converted. They may really be UTC."
         return (
             "Converted, the quiet hours are not before dawn, and as written they are. The agency may have "
             f"marked local times as UTC: if so, set the time zone to {AS_WRITTEN}."
@@ -162,12 +162,13 @@ class Report:
         days = np.floor(self._times.start_s[~np.isnan(self._times.start_s)] / DAY_S)
         if not len(days):
             return None
-        low, high = np.quantile(days, 0.05, method="lower"), np.quantile(days, 0.95, method="higher")
-        each = np.unique(days)
-        # The period runs on from the middle nine tenths until a long silence.
-        breaks = np.flatnonzero(np.diff(each) > max(31, (high - low) / 10))
-        first = max((each[at + 1] for at in breaks if each[at + 1] <= low), default=each[0])
-        last = min((each[at] for at in breaks if each[at] >= high), default=each[-1])
+        low, high = np.quantile(days, 0.1, method="lower"), np.quantile(days, 0.9, method="higher")
+        each, counts = np.unique(days, return_counts=True)
+        # The period grows from the middle eight tenths for as long as a fifth of their rate keeps up.
+        rate = 0.2 * 0.8 * len(days) / (high - low + (31 if self._times.precision.max() == 0 else 1))
+        before = np.cumsum(counts) - counts
+        first = each[np.argmin(np.where(each <= low, before - rate * each, np.inf))]
+        last = each[np.argmax(np.where(each >= high, before + counts - rate * each, -np.inf))]
         return _moment(first * DAY_S).date(), _moment(last * DAY_S).date()
 
     @cached_property
@@ -176,26 +177,23 @@ class Report:
         notes = list(self.reading_notes)
         if self.zone_warning:
             notes.append(self.zone_warning)
-        if 0 < self.summary.located < self.summary.rows:
-            notes.append(
-                f"No location on {plural(self.summary.rows - self.summary.located, 'row')}: counted, but not mapped."
-            )
-            lost = self.unmapped_by_offense.dropna().query("unmapped == incidents and incidents >= 5")
-            if len(lost):
-                notes.append(f"The map will show none of these offenses: {', '.join(lost.offense[:10])}.")
-        if self.summary.located:
+        rows, located = len(self._table), int((~np.isnan(self._places.lon)).sum())
+        if 0 < located < rows:
+            notes.append(f"No location on {plural(rows - located, 'row')}: counted, but not mapped.")
+            some = self.unmapped_by_offense.dropna()
+            if lost := list(some.offense[(some.unmapped == some.incidents) & (some.incidents >= 5)]):
+                notes.append(f"The map will show none of these offenses: {', '.join(lost[:10])}.")
+        if located:
             for point in self.stacked_points.head(1).itertuples():
                 notes.append(
-                    f"{point.incidents:,} incidents ({point.share:.0%}) are on one point, {point.lat:.5f}, {point.lon:.5f}. "
-                    "It may be a police station or a failed geocode."
+                    f"{point.incidents:,} incidents ({point.share:.1%}) are on one point, "
+                    f"{point.lat:.5f}, {point.lon:.5f}. It may be a police station or a failed geocode."
                 )
             if far := int(self.far_points.incidents.sum()):
                 notes.append(f"Over {_FAR_KM} km from the rest: {plural(far, 'incident')}.")
-        if self.period:
-            notes += [
-                f"No incidents from {gap.first:%Y-%m-%d} to {gap.last:%Y-%m-%d}."
-                for gap in self.gaps.head(3).itertuples()
-            ]
+        for gap in self.gaps.head(3).itertuples() if self.period else ():
+            span = f"from {gap.first:%Y-%m-%d} to" if gap.days > 1 else "on"
+            notes.append(f"No incidents {span} {gap.last:%Y-%m-%d}: records may be missing.")
         return tuple(notes)
 
     def _query(self, name: str, **parameters: object) -> "pd.DataFrame":

@@ -17,47 +17,64 @@ from analytics.reading.time_roles import guess_times, holds_dates
 
 Columns = dict[str, list[str]]
 
-_NUMBER = r"(id|no|nr|nbr|num|numb|number|numero|nummer|key|ref|reference|code)"
-_CASE = r"(case|incide?nt|inc|report|rpt|complaint|cmplnt|event|occurrence|crime|file|dr|cc|rd|dc|go|caso|vorgang|bo)"
+_NUMBER = r"(no|nr|nbr|num|numb|number|numero|nummer)"
+_KEY = rf"({_NUMBER}|id|key|ref|reference)"
+_CASE = (
+    r"(case|incide?nt|inc|report|rpt|complaint|cmplnt|event|occurrence|crime|file|dr|cc|rd|dc|go"
+    r"|caso|vorgang|bo)"
+)
 # Each role's patterns, best first.
 _ID = (
-    rf"^(case|report|complaint|cmplnt) ?{_NUMBER}$",
-    rf"\b{_CASE} ?(unique |report )?(?!code){_NUMBER}\b|^{_NUMBER} ?(de |do |of )?{_CASE}$|^(case|incident|complaint|ccn|folio|expediente|aktenzeichen)$",
-    rf"^(offen[cs]e|call|cad|cfs|service|record|unique|hecho|delito) ?(?!code){_NUMBER}$",
-    r"^(id|uid|uuid|ref|reference|number|no|identifier)$",
+    rf"^(case|report|complaint|cmplnt|incide?nt) ?{_NUMBER}$",
+    rf"\b{_CASE} ?(unique |report )?{_KEY}\b|^{_KEY} ?(de |do |of )?{_CASE}$",
+    r"^(case|incident|complaint|ccn|folio|expediente|aktenzeichen)$",
+    rf"^(offen[cs]e|call|cad|cfs|service|unique|hecho|delito) ?{_KEY}$",
+    rf"^(id|uid|uuid|ref|reference|number|no|identifier|record ?{_KEY})$",
 )
-_CRIME = r"(offen[cs]e|ofns|crime|\bcrm|delito|delikt|infraction|reato|misdrijf|straftat|natureza|conducta|罪名|手口)"
+_CRIME = (
+    r"(offen[cs]e(?!r)|ofns|crime|\bcrm|delito|delikt|infraction|reato|misdrijf|straftat|natureza|conducta"
+    r"|罪名|手口)"
+)
 _KIND = r"(type|categor|cat\b|group|class|tipo|grupo)"
+_EVENT = r"(incident|event|call|case)"
 _OFFENSE = (
     rf"^{_CRIME}s?$|^primary ?(type|offen[cs]e)",
     rf"^{_CRIME} ?(code )?({_KIND}|name)",
-    rf"{_CRIME}.*(desc|name|text|literal)|(ucr?|n?ibrs?).*(desc|literal|name|{_CRIME}|categor)|desc.*{_CRIME}",
+    rf"{_CRIME}.*(desc|name|text|literal)|desc.*{_CRIME}"
+    rf"|(uc ?[r\d]|ibr).*(desc|literal|name|{_CRIME}|categor)",
     _CRIME,
-    rf"^(\w+ )?categor(y|ia|ie)$|(incident|event|call|case) ?{_KIND}|^{_KIND}$|^(nature|problem|charge|violation)",
+    rf"^([a-z]+ )?categor(y|ia|ie)$|{_EVENT} ?{_KIND}|^{_KIND}( ?of ?{_EVENT})?$|^(nature|problem|charge|violat)",
     r"^(incident |charge |statute )?desc|general ?code|^text\b|^incident$|^ucr|^n?ibrs?",
 )
 _NOT_OFFENSE = (
-    r"locat|\bloc\b|prem|weapon|victim|\bvic|susp|status|outcome|dispo|date|time|addr|against|attempt|atpt|bias|hate"
-    r"|count\b|\bflag|zone|district|beat|\bzip|family|hour|\bday|month|year|\b(no|num|number)$|^(offen[cs]e|crime) ?id$"
+    r"locat|\bloc\b|prem|weapon|victim|\bvic|susp|status|outcome|dispo|date|time|addr|against|attempt|atpt"
+    r"|bias|hate|count\b|\bflag|zone|district|beat|\bzip|family|hour|\bday|month|year|\b(no|num|number)$"
+    r"|^(offen[cs]e|crime) ?id$|\b(lon|lat|lng|x|y)\b|itude"
 )
 _AREA = (
     r"\bbeat|beat$",
-    r"precinct|\bpct\b|district|\bdist\b|division|distrito|bezirk|\barea name|comuna|delegacia",
+    r"precinct|\bpct\b|district|\bdist\b|division|distrito|bezirk|\barea ?name|comuna|delegacia",
     r"^(\w+ )?(area|zone|sector|zona|psa)( name| id| code)?$",
     r"neighbou?rhood|\bhood\b|barrio|bairro|colonia|quartier|stadtteil|ortsteil|wijk|buurt",
     r"\bboro|\bward\b|\blsoa|tract|alcaldia|municip|arrondissement|\blor\b|市区町村(?!コード)",
 )
-_NOT_AREA = r"vot|council|school|congress|senat|transit|\bkm|\bsq|shape|rpt dist|reporting|housing|home|victim|suspect"
+_NOT_AREA = (
+    r"vot|council|school|congress|senat|transit|\bkm|\bsq|shape|rpt ?dist|reporting|housing|home|victim"
+    r"|suspect"
+)
 _ADDRESS = (
     r"addr|direccion|endereco|adres|indirizzo",
     r"block(?! ?group)|^location$|logradouro",
     r"^(\w+ ?)?street( ?name)?$|^calle$|strasse|^rue$|intersection|incident ?location|町丁目",
 )
-_WEIGHT = r"^(count|weight|n|cantidad|anzahl|(total|number of|num|no of) ?(incidents|crimes|offenses)|(incident|crime) ?count|incidents|crimes)$"
+_WEIGHT = (
+    r"^(count|weight|n|cantidad|anzahl|(incident|crime) ?count"
+    r"|(total|number of|num|no of)? ?(incidents|crimes|offenses))$"
+)
 
 
 def guess_columns(table: Table) -> dict[str, str]:
-    """Role to header, for the roles that the table seems to have. This never asks: it gives its best guess."""
+    """Role to header, for the roles that the table seems to have. This guesses, and never asks."""
     return as_specs(table, _guess(table, {})[0])
 
 
@@ -175,4 +192,5 @@ def _holds_words(values: list[str]) -> bool:
 
 def _well_filled(table: Table, header: str) -> bool:
     values = table.examples[header]
-    return 2 * len(values) >= len(table.sample) and not any(re.fullmatch(r"\d+[.,]\d{3,}", v) for v in values)
+    measured = any(re.fullmatch(r"\d+[.,]\d{3,}", value) for value in values)  # an area in acres, say
+    return 4 * len(values) >= len(table.sample) and not measured

@@ -37,7 +37,7 @@ class Stamps:
 
     @property
     def readable(self) -> Flags:
-        return np.asarray((~np.isnan(self.days[:, :3])).any(axis=1)[self.day_at])
+        return np.asarray(np.take((~np.isnan(self.days[:, :3])).any(axis=1), self.day_at))
 
     @property
     def month_only(self) -> Flags:

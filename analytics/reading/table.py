@@ -20,6 +20,7 @@ BLANKS = frozenset(
     {"", "-", "--", "–", "—", ".", "?", "NaN", "NaT"}
     | {spelling for word in _EMPTY_WORDS for spelling in (word, word.upper(), word.title())}
 )
+PADDING = " \t\r\n\0\x1a\xa0\u200b\u202f\u3000\ufeff"
 _SAMPLE_RUNS, _RUN_ROWS = 25, 20
 
 
@@ -62,10 +63,11 @@ class Table:
 
     def text(self, header: str) -> pa.Array:
         """A column without its padding, and null where it says NA, NULL or the like."""
-        column = pc.utf8_trim_whitespace(self.columns[header])
-        blank = pc.is_in(column, value_set=pa.array(sorted(BLANKS)))
-        if pc.any(blank).as_py():
-            column = pc.if_else(blank, None, column)
+        column = pc.utf8_trim(self.columns[header], PADDING)
+        if (pc.min(pc.binary_length(column)).as_py() or 0) <= max(map(len, BLANKS)):
+            blank = pc.is_in(column, value_set=pa.array(sorted(BLANKS)))
+            if pc.any(blank).as_py():
+                column = pc.if_else(blank, None, column)
         return column.combine_chunks()
 
     @cached_property

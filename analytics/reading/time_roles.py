@@ -11,22 +11,37 @@ from analytics.reading.headers import says, words
 from analytics.reading.stamps import Stamps, parse_stamps
 from analytics.reading.table import Table
 
-_DATE = r"date|\bdat\b|dt\b|fecha|datum|\bdata\b|\bday\b|\bdia\b|jour|stamp|\bwhen\b|month|\bmes\b|年月日|日時|日付"
-_TIME = r"time|\btm\b|\bho?u?rs?\b|hour|hora|heure|stunde|uhr|\bzeit\b|\bora\b|tijd|時"
-_OCCURRED = r"\bocc|occur|o[c]+[uo]rr|offen[cs]e|incident|crime|commit|event|hecho|\bfato|\bfaits?\b|tatzeit|delito|pleeg|発生"
-_BEGAN = r"start|from|\bfr\b|begin|\bbeg\b|first|earliest|inici|desde|anfang|\bvon\b|debut|始期"
+_DATE = (
+    r"date|\bdat\b|dt\b|fecha|datum|\bdata\b|\bday\b|\bdia\b|jour|stamp|\bwhen\b|month|\bmes\b"
+    r"|年月日|日時|日付"
+)
+_TIME = r"time|tm\b|\bho?u?rs?\b|hour|hora|heure|stunde|uhr|zeit\b|\bora\b|tijd|\buur\b|時"
+_OCCURRED = (
+    r"\bocc|occ$|oc+[uo]r|offen[cs]e|incident|crime|commit|event|hecho|\bfato|\bfaits?\b|tatzeit|delito"
+    r"|pleeg|発生"
+)
+_BEGAN = (
+    r"start|from|\bfr\b|begin|\bbeg\b|first|earliest|last ?(seen|known|secure)|inici|desde|anfang|\bvon\b"
+    r"|debut|始期"
+)
 _ENDED = (
-    r"\bend|end(ed|ing|e)?\b|end(date|time)|\bto\b|^to(date|time)|(date|time)to$|\blast|latest|until|thr(u|ough)|\bposs"
-    r"|\bfin(al)?\b|\bfim\b|hasta|\bbis\b|eind|(date|time) ?2\b|終期"
+    r"\bend|(?<!week)end\b|ende$|end(date|time)|\bto\b|^to(date|time)|(date|time)to$|\blast|latest|until"
+    r"|thr(u|ough)|\bposs|discover|\bfin(al)?\b|\bfim\b|hasta|\bbis\b|\beind|(date|time) ?2|終期"
 )
 _REPORTED = (
-    r"report|rpt|\brep\b|creat|\bent(er|ry)|entered|record|receiv|dispatch|call|arriv|arrest|filed|logged|notif"
-    r"|denunc|regist|angelegt|meld|anzeige|erfass|comunica|認知"
+    r"report|rpt|\brep\b|creat|\bent(er|ry)|entered|record|receiv|dispatch|call|arriv|arrest|filed|logged"
+    r"|notif|denunc|regist|angelegt|meld|anzeige|erfass|comunica|認知"
 )
 _UNRELATED = (
-    r"birth|\bdob\b|nacim|nascim|geburt|updat|modif|\bedit|edited|load|clear|\bclos|closed|dispo|approv|coded|publish"
-    r"|refresh|extract|export|status|court|recover|expir|actualiz|\bas of\b|\brun\b|print"
+    r"birth|\bdob\b|nacim|nascim|geburt|updat|modif|\bedit|edited|load|clear|\bclos|closed|dispo|approv"
+    r"|coded|publish|refresh|extract|export|status|court|recover|expir|actualiz|\bas of\b|\brun\b|print"
 )
+# What every date that is not a plain number has somewhere in it.
+_DATE_SHAPE = re.compile(
+    r"\d[-/.年] ?\w+[-/.月] ?\d|^\d{4}[-/年]\d|^\d\d?[-/]\d{4}$|\d\W*[^\W\d]{3}|[^\W\d]{3}\D+\d|\d{8}[ T]"
+    r"|^\d+ \d+ \d+"
+)
+_FALSE_DATE = re.compile(r"1899-|1900-01-0|1970-01-01|12/3[01]/1899")  # which workbooks put before a time
 _PARTS = {
     "year": r"year|\byr\b|\byyyy\b|\bano\b|\banio\b|jahr|annee|\banno\b|jaar",
     "month": r"month|\bmon?\b|\bmes\b|monat|\bmois\b|\bmese\b|maand",
@@ -57,21 +72,15 @@ def holds_dates(table: Table, header: str, named: bool = False) -> bool:
     values = table.examples[header]
     values = values[:: max(1, len(values) // 40)]
     likely = [value for value in values if re.search(r"\d\d", value) and 5 <= len(value) <= 60]
-    if not likely or 2 * len(likely) < len(values):
+    if not likely or 2 * len(likely) < len(values) or all(map(_FALSE_DATE.match, likely)):
         return False
     if all(re.fullmatch(r"[-+]?\d+([.,]\d*)?([eE]\+?\d+)?", value) for value in likely):
-        dated = says(header, rf"{_DATE}|time|occurred|\bstart$|\bend$| at$") and not says(
-            header, r"\b(id|no|num\w*)\b"
-        )
+        # Under "time", 93000 is half past nine, but 1710367200 and 45364.7 are moments.
+        moments = min(map(len, likely)) > 6 and says(header, r"time|\bstart$|\bend$| at$")
+        dated = (moments or says(header, rf"{_DATE}|^occurred")) and not says(header, r"\b(id|no|num\w*)\b")
         if not (named or dated):
             return False
-    elif not any(
-        re.search(
-            r"\d[-/.年]\w+[-/.月]\d|^\d{4}[-/年]\d|^\d\d?[-/]\d{4}$|\d\W*[^\W\d]{3}|[^\W\d]{3}\W+\d|\d{8}[ T]|^\d+ \d+ \d+",
-            v,
-        )
-        for v in likely
-    ):
+    elif not any(map(_DATE_SHAPE.search, likely)):
         return False
     stamps = parse_stamps(pa.array(likely, pa.string()))
     # Case numbers such as 2020-12 can pass for months.
@@ -117,17 +126,7 @@ def guess_times(table: Table) -> tuple[dict[str, list[str]], str | None]:
     if not starts:
         starts, ends = ends, []
     if not starts:
-        unread = [
-            h for h in table.headers if says(h, r"date|fecha|datum") and _rank(h) > -2 and table.examples[h]
-        ]
-        if unread := [
-            h for h in unread if re.search(r"\d\D+\d|\d{5}|\d.*[a-z]{3}", table.examples[h][0], re.I)
-        ]:
-            return (
-                {},
-                f"Column '{unread[0]}' has values such as '{table.examples[unread[0]][0][:60]}', which are not whole dates. Which column says when each incident happened, if any?",
-            )
-        return {}, None
+        return {}, _unread_dates(table)
 
     def standing(candidate: _Candidate) -> tuple[bool, bool, int]:
         return candidate.rank > -2, not candidate.month_only, candidate.rank
@@ -141,18 +140,27 @@ def guess_times(table: Table) -> tuple[dict[str, list[str]], str | None]:
         found["end"] = _with_time(table, end, dated, end=True)
     elif time := _time_columns(table, best.headers[0], dated | set(found["start"]), end=True):
         found["end"] = time[:1]
-    name = best.headers[0]
+    name, ask = best.headers[0], "Which column says when each incident happened"
     if best.rank == -2:
         return (
             found,
-            f"The only dates are in '{name}', which may not be when incidents happened. Which column says that, if any?",
+            f"The only dates are in '{name}', which seems to be about something else. {ask}, if any?",
         )
     if rival := next((other for other in tied if not _same_days(best, other)), None):
-        return (
-            found,
-            f"Both '{name}' and '{rival.headers[0]}' hold dates. Which says when each incident happened?",
-        )
+        return found, f"Both '{name}' and '{rival.headers[0]}' hold dates. {ask}?"
     return found, None
+
+
+def _unread_dates(table: Table) -> str | None:
+    """A question about a column that is headed like a date and could not be read as one."""
+    for header, values in table.examples.items():
+        headed = says(header, r"date|fecha|datum|occurred") and _rank(header) > -2
+        if headed and values and re.search(r"\d\D+\d|\d{5}|\d.*[a-z]{3}|^#+$", values[0], re.IGNORECASE):
+            return (
+                f"Column '{header}' has values such as '{values[0][:60]}', which are not whole dates. "
+                "Which column says when each incident happened, if any?"
+            )
+    return None
 
 
 def _same_days(one: _Candidate, other: _Candidate) -> bool:
@@ -175,9 +183,10 @@ def _from_parts(table: Table, dated: set[str]) -> list[_Candidate]:
     for header in table.headers:
         values = table.examples[header]
         part = date_part(header)
-        if part in forms and header not in dated and values and not _is_end(header):
-            if 2 * sum(bool(re.fullmatch(forms[part], value)) for value in values) > len(values):
-                groups.setdefault(_rank(header), {}).setdefault(part, header)
+        if part not in forms or header in dated or _is_end(header):
+            continue
+        if 2 * sum(bool(re.fullmatch(forms[part], value)) for value in values) > len(values):
+            groups.setdefault(_rank(header), {}).setdefault(part, header)
     return [
         _Candidate([parts[part] for part in forms if part in parts], rank, month_only="day" not in parts)
         for rank, parts in groups.items()
@@ -203,27 +212,17 @@ def _time_columns(table: Table, date: str, taken: set[str], end: bool) -> list[s
     """The time of day that goes with a date column: one column, or an hour and a minute."""
 
     def belongs(header: str) -> bool:
-        if _is_end(header) != end or _rank(header) == -2:
+        if _is_end(header) != end or _rank(header) == -2 or says(header, r"respon|durat|elaps|zone|shift"):
             return False
-        if is_report_date(header):
-            return is_report_date(date) and (
-                _subject(header) == _subject(date) or not _subject(header) - _subject(date) or beside(header)
-            )
-        return not says(header, r"respon|durat|elaps|zone|shift") and (
-            _subject(header) <= _subject(date) or beside(header)
-        )
-
-    def beside(header: str) -> bool:
-        return table.headers.index(header) - table.headers.index(date) == 1
+        if is_report_date(header) and not is_report_date(date):
+            return False
+        beside = table.headers.index(header) - table.headers.index(date) == 1
+        return beside or _subject(header) <= _subject(date)
 
     found = []
     for header in table.headers:
         values = table.examples[header][:200]
-        # A workbook's times can come with a false date, which makes them look like dates.
-        falsely_dated = bool(values) and all(
-            re.match(r"18(99)-|1900-|1970-01-01|12/3[01]/1899", v) for v in values
-        )
-        if (header in taken and not falsely_dated) or not values or not belongs(header):
+        if header in taken or not values or not belongs(header):
             continue
         if says(header, _TIME) or all(re.match(r"\d\d?:\d\d", value) for value in values):
             clocks, hours_only = parse_time_column(pa.array(values, pa.string()))

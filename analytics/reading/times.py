@@ -3,21 +3,20 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import date
-from functools import cache
-from zoneinfo import ZoneInfo, available_timezones
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from analytics.errors import InputError, Question
+from analytics.errors import Question
 from analytics.reading.clocks import DAY_S, Clocks, parse_time_column
 from analytics.reading.date_order import settle_date_order
 from analytics.reading.options import AS_WRITTEN, ReadOptions
 from analytics.reading.stamps import Stamps, parse_stamps
 from analytics.reading.table import Flags, Floats, Table, distinct, flags, plural
 from analytics.reading.time_roles import date_part, holds_dates
+from analytics.reading.time_zones import Point, checked_zone, in_zone, local_zone
 
 PRECISIONS = ("month", "day", "hour", "minute")
 _EARLIEST_YEAR = 1950
@@ -45,10 +44,10 @@ class Times:
     start_text: pa.Array | None = None
     date_order: str | None = None
     timezone: str | None = None
+    notes: tuple[str, ...] = ()
     # When stamps carry an offset: the starts with it ignored, and with it converted if the zone is known.
     as_written_s: Floats | None = None
     converted_s: Floats | None = None
-    notes: tuple[str, ...] = ()
 
 
 def parse_written(table: Table, headers: Sequence[str]) -> Written | None:
@@ -78,9 +77,10 @@ def parse_written(table: Table, headers: Sequence[str]) -> Written | None:
             clock = pc.binary_join_element_wise(_whole_numbers(clock), pc.fill_null(more, "0"), ":")
     values, at = distinct(clock)
     clocks, hours_only = parse_time_column(values)
-    if 2 * np.isnan(clocks.seconds[at[at >= 0]]).sum() > (at >= 0).sum():
+    if 2 * np.isnan(clocks.seconds)[at[at >= 0]].sum() > (at >= 0).sum():
         raise Question(
-            f"Column '{rest[0]}' has values such as '{values[0]}', which are not times of day. Which column has the time?",
+            f"Column '{rest[0]}' has values such as '{str(values[0])[:60]}', which are not times of day. "
+            "Which column has the time?",
             "--column",
         )
     return Written(stamps, Clocks(clocks.seconds[at], clocks.offset_s[at]), hours_only)
@@ -92,65 +92,48 @@ def _whole_numbers(text: pa.Array) -> pa.Array:
 
 
 def read_times(
-    table: Table,
-    start: Written | None,
-    end: Written | None,
-    options: ReadOptions,
-    center: tuple[float, float] | None,
+    table: Table, start: Written | None, end: Written | None, options: ReadOptions, center: Point | None
 ) -> Times:
-    """`center` is the longitude and latitude whose zone stamps with an offset are converted to."""
+    """`center` is the place whose zone stamps with an offset are converted to."""
     nothing, nowhere = np.full(len(table), np.nan), np.zeros(len(table), dtype=bool)
-    zone = _checked_zone(options.timezone)
+    zone = checked_zone(options.timezone)
     if start is None:
         return Times(nothing, nothing, np.zeros(len(table), dtype=np.int8), nowhere, nowhere)
     given = flags(start.stamps.text.is_valid())
     if 2 * start.stamps.readable.sum() < given.sum():
         at = int((given & ~start.stamps.readable).argmax())
         raise Question(
-            f"The start column has values such as '{str(start.stamps.text[at])[:60]}' (line {table.lines[at]:,}), "
-            "which are not dates. Which column says when each incident happened?",
+            f"The start column has values such as '{str(start.stamps.text[at])[:60]}' on line "
+            f"{table.lines[at]:,}, which are not dates. Which column says when each incident happened?",
             "--column",
         )
     used = [written for written in (start, end) if written]
     others = (parse_stamps(table.text(header)) for header in table.headers if holds_dates(table, header))
     order = settle_date_order(table, [written.stamps for written in used], others, options.date_order)
-    notes = []
-    if any(map(_has_offsets, used)) and zone is None:
-        if center is None:
-            raise Question(
-                "The times are in UTC or carry an offset from it, and there are no coordinates to tell the "
-                "local time zone from. Which zone is it (such as America/Chicago), or are they local as-written?",
-                "--timezone",
-            )
-        zone = zone_at(*center)
+    if zone is None and any(map(_has_offsets, used)):
+        zone = local_zone(center)
     start_s, precision = _local(start, order, zone)
-    as_written_s = converted_s = None
-    if _has_offsets(start):
-        if zone == AS_WRITTEN:
-            notes.append("The times carry a UTC offset, which was ignored: they are read as written.")
-        else:
-            notes.append(f"The times carry a UTC offset, and were converted to {zone}.")
-        if start.clocks is None and precision.max() > 1:
-            as_written_s = _local(start, order, AS_WRITTEN)[0]
-            other_zone = zone_at(*center) if center and zone == AS_WRITTEN else None
-            converted_s = (
-                _local(start, order, other_zone)[0] if other_zone else None if zone == AS_WRITTEN else start_s
-            )
-    implausible = _implausible(start_s)
-    unreadable = given & np.isnan(start_s)
+    if given.any() and np.isnan(start_s).all():
+        raise Question(f"None of the dates can be read as {order}. Which order are they in?", "--date-order")
+    implausible, unreadable = _implausible(start_s), given & np.isnan(start_s)
     start_s = np.where(implausible, np.nan, start_s)
-    end_s = nothing
-    if end:
-        end_s, end_precision = _local(end, order, zone)
-        if end.time_only:
-            end_s = np.where(end_precision > 1, end_s + DAY_S * (end_s < start_s), np.nan)
-        end_s, backward = _window_ends(start_s, end_s, end_precision, precision)
-        if backward:
-            notes.append(f"Ignored an end before its start on {plural(backward, 'row')}.")
-    times = Times(
-        start_s, end_s, precision, unreadable, implausible, start.stamps.text, order, zone, notes=tuple(notes)
-    )
-    return replace(times, as_written_s=as_written_s, converted_s=converted_s)
+    end_s, notes = _window_ends(start_s, precision, end, order, zone) if end else (nothing, ())
+    times = Times(start_s, end_s, precision, unreadable, implausible, start.stamps.text, order, zone, notes)
+    return _with_both_readings(times, start, center) if _has_offsets(start) else times
+
+
+def _with_both_readings(times: Times, start: Written, center: Point | None) -> Times:
+    """Some agencies write Z on local times, and only the hours of the day can show it."""
+    as_written_s = converted_s = None
+    ignored = times.timezone == AS_WRITTEN
+    outcome = "which was ignored" if ignored else f"and were converted to {times.timezone}"
+    if start.clocks is None and ignored:
+        as_written_s = times.start_s
+        converted_s = _local(start, times.date_order, local_zone(center))[0] if center else None
+    elif start.clocks is None:
+        as_written_s, converted_s = _local(start, times.date_order, AS_WRITTEN)[0], times.start_s
+    notes = (f"The times carry a UTC offset, {outcome}.", *times.notes)
+    return replace(times, as_written_s=as_written_s, converted_s=converted_s, notes=notes)
 
 
 def parse_end(table: Table, start_headers: Sequence[str], headers: Sequence[str]) -> Written | None:
@@ -176,27 +159,17 @@ def _local(written: Written, order: str | None, zone: str | None) -> tuple[Float
     timed = ~np.isnan(stamps.seconds)
     seconds = stamps.days_under(order) * DAY_S + np.where(timed, stamps.seconds, 0)
     if convert and zone and np.any(stamps.seconds > 0):
-        seconds = _in_zone(seconds, stamps.offset_s, zone)
+        seconds = in_zone(seconds, stamps.offset_s, zone)
     if written.clocks:
         timed = ~np.isnan(written.clocks.seconds)
         seconds = np.floor(seconds / DAY_S) * DAY_S + np.where(timed, written.clocks.seconds, 0)
         if convert and zone:
-            seconds = _in_zone(seconds, written.clocks.offset_s, zone)
+            seconds = in_zone(seconds, written.clocks.offset_s, zone)
     if not np.any(seconds / DAY_S > np.floor(seconds / DAY_S)):
         timed = np.zeros(len(seconds), dtype=bool)
     precision = np.where(timed, np.int8(2 if written.hours_only else 3), np.int8(1))
     precision[stamps.month_only] = 0
     return seconds, precision
-
-
-def _in_zone(seconds: Floats, offset_s: Floats, zone: str) -> Floats:
-    import pandas as pd
-
-    zoned = ~np.isnan(offset_s + seconds) & ~_implausible(seconds)
-    utc = (seconds[zoned] - offset_s[zoned]).astype("datetime64[s]")
-    local = seconds.copy()
-    local[zoned] = pd.DatetimeIndex(utc, tz="UTC").tz_convert(ZoneInfo(zone)).tz_localize(None).asi8
-    return local
 
 
 def _implausible(seconds: Floats) -> Flags:
@@ -205,29 +178,14 @@ def _implausible(seconds: Floats) -> Flags:
 
 
 def _window_ends(
-    start_s: Floats, end_s: Floats, end_precision: NDArray[np.int8], precision: NDArray[np.int8]
-) -> tuple[Floats, int]:
+    start_s: Floats, precision: NDArray[np.int8], end: Written, order: str | None, zone: str | None
+) -> tuple[Floats, tuple[str, ...]]:
+    end_s, end_precision = _local(end, order, zone)
+    if end.time_only:
+        end_s = np.where(end_precision > 1, end_s + DAY_S * (end_s < start_s), np.nan)
     # An end that is only a date, after a start with a time, runs to the end of that day.
     end_s = np.where((end_precision == 1) & (precision > 1), end_s + DAY_S - 60, end_s)
-    backward = end_s < start_s
-    return np.where(backward | _implausible(end_s) | np.isnan(start_s), np.nan, end_s), int(backward.sum())
-
-
-def _checked_zone(name: str | None) -> str | None:
-    if name is None or name == AS_WRITTEN:
-        return name
-    for zone in (AS_WRITTEN, *_zones()):
-        if zone.lower() == name.strip().lower():
-            return zone
-    raise InputError(f"'{name}' is not a time zone. Use a name such as America/Chicago, or {AS_WRITTEN}.")
-
-
-@cache
-def _zones() -> set[str]:
-    return available_timezones()
-
-
-def zone_at(lon: float, lat: float) -> str:
-    from tzfpy import get_tz
-
-    return str(get_tz(lon, lat) or "UTC")
+    faulty = (end_s < start_s) | (flags(end.stamps.text.is_valid()) & np.isnan(end_s) & (not end.time_only))
+    faulty = (faulty | _implausible(end_s)) & ~np.isnan(start_s)
+    note = f"Ignored the end on {plural(int(faulty.sum()), 'row')}: it is before the start, or is not a date."
+    return np.where(faulty | np.isnan(start_s), np.nan, end_s), (note,) if faulty.any() else ()

@@ -2,7 +2,9 @@
 
 import io
 import json
+import re
 from datetime import date, datetime, time, timedelta
+from functools import reduce
 from typing import Any
 
 import numpy as np
@@ -11,7 +13,7 @@ import pyarrow.compute as pc
 
 from analytics.errors import InputError
 from analytics.reading.layout import HEAD_ROWS, find_layout, records_only, unique_headers
-from analytics.reading.limits import check_expansion, check_field, check_shape
+from analytics.reading.limits import LIMITS, check_expansion, check_field, check_shape
 from analytics.reading.table import Table
 
 
@@ -109,6 +111,19 @@ def read_parquet(name: str, data: bytes) -> Table:
     return from_arrow(name, typed.drop_columns(column), len(typed), geometry, cell_text(crs) or None)
 
 
+def check_sheet(name: str, xml: bytes) -> None:
+    """Refuses a sheet with a stray cell so far out that the empty ones before it would fill the memory."""
+    letters = {found[1] for found in re.finditer(rb' r="([A-Z]{2,3})\d', xml)}
+    columns = max(
+        (reduce(lambda total, code: 26 * total + code - 64, word, 0) for word in letters), default=26
+    )
+    rows = max(map(int, re.findall(rb'row [^>]*?\br="(\d{1,9})"', xml)), default=0)
+    if rows * columns > LIMITS.sheet_cells:
+        raise InputError(
+            f"A sheet of {name} spans more than the limit of {LIMITS.sheet_cells:,} cells. Save it as CSV."
+        )
+
+
 def read_sheets(name: str, data: bytes) -> dict[str, Table]:
     """Each visible sheet of a workbook that has anything on it."""
     from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
@@ -119,7 +134,7 @@ def read_sheets(name: str, data: bytes) -> dict[str, Table]:
         for about in book.sheets_metadata:
             if about.typ != SheetTypeEnum.WorkSheet or about.visible != SheetVisibleEnum.Visible:
                 continue
-            sheet = book.get_sheet_by_name(about.name)
+            sheet = book.get_sheet_by_name(about.name, load_merged_cells=False)
             check_shape(name, sheet.height, sheet.width)
             rows = [[cell_text(cell) for cell in row] for row in sheet.to_python()]
             if sheet.start and any(cell.strip() for row in rows[:HEAD_ROWS] for cell in row):
@@ -134,7 +149,7 @@ def _sheet_table(name: str, rows: list[list[str]], top_row: int) -> Table:
     body = rows[layout.first_row :]
     columns = {header: text_array(row[at] for row in body) for at, header in enumerate(layout.headers)}
     lines = np.arange(len(body)) + top_row + layout.first_row
-    return records_only(Table(name, pa.table(columns), lines, notes=layout.notes))
+    return records_only(Table(name, pa.table(columns), lines, notes=layout.notes), layout)
 
 
 def damaged(name: str, kind: str) -> InputError:

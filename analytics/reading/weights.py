@@ -27,8 +27,8 @@ def weigh(table: Table, header: str, rows: pa.Table, decimal: str | None) -> Wei
     if bad.any():
         at = int(bad.argmax())
         raise Question(
-            f"Column '{header}' has '{table.columns[header][at]}' on line {table.lines[at]:,}, which is not a "
-            "whole number of incidents. Which column has the counts, if any?",
+            f"Column '{header}' has '{table.columns[header][at]}' on line {table.lines[at]:,}, which is not "
+            "a whole number of incidents. Which column has the counts, if any?",
             "--column",
         )
     notes = []
@@ -51,8 +51,8 @@ def weigh(table: Table, header: str, rows: pa.Table, decimal: str | None) -> Wei
         )
     if cases := int(((left > 1) & has_id).sum()):
         notes.append(
-            f"'{header}' is above 1 on {plural(cases, 'row')} with a case number, and a case is one incident. "
-            "To count them in full, choose no id column."
+            f"'{header}' is above 1 on {plural(cases, 'row')} with a case number, and a case is one "
+            "incident. To count them in full, choose no id column."
         )
     return Weighed(np.where(has_id, np.clip(left, 0, 1), np.maximum(left, 0)), set_aside, left < 0, notes)
 

@@ -17,8 +17,8 @@ runs AS (
         through + 1 AS "first",
         lead(day) OVER (ORDER BY day) - 1 AS "last",
         least(
-            sum(incidents) OVER earlier / (through - min(day) OVER earlier + 1),
-            sum(incidents) OVER later / (max(through) OVER later - min(day) OVER later + 1)
+            (sum(incidents) OVER earlier - 1) / (through - min(day) OVER earlier + 1),
+            (sum(incidents) OVER later - 1) / (max(through) OVER later - min(day) OVER later + 1)
         ) AS per_day
     FROM covered
     WINDOW

@@ -1,4 +1,4 @@
--- Points that hold far more incidents than a busy address does: at least five, at least one in 500,
+-- Points that hold far more incidents than a busy address does: at least five, at least one in 1,000,
 -- and four times as many as the point at the 95th percentile (or the median, among few points).
 WITH points AS (
     SELECT lon, lat, min(address) AS address, count(*) AS incidents
@@ -16,6 +16,6 @@ usual AS (
 
 SELECT lon, lat, address, incidents, incidents / total AS share
 FROM points, usual
-WHERE incidents >= greatest(5, total / 500, 4 * busy)
+WHERE incidents >= greatest(5, total / 1000, 4 * busy)
 ORDER BY incidents DESC, lon, lat
 LIMIT 20

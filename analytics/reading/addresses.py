@@ -1,0 +1,68 @@
+"""A list of places, such as addresses of interest: one for each row of the file, in its order."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from analytics.errors import InputError, Question
+from analytics.reading.files import Source, read_table
+from analytics.reading.headers import says
+from analytics.reading.labels import joined_text
+from analytics.reading.numbers import to_numbers
+from analytics.reading.options import DEFAULTS, ReadOptions
+from analytics.reading.places import geometry_xy, locate, to_lonlat
+from analytics.reading.roles import choose_coordinates
+from analytics.reading.table import Floats, Table, plural
+
+_NAMING = r"name|address|\baddr|label|\bid\b|suspect|person|street|^place$"
+
+
+@dataclass(frozen=True, eq=False)
+class Addresses:
+    """A row without coordinates keeps its turn, with NaN."""
+
+    table: Table
+    lon: Floats
+    lat: Floats
+    notes: tuple[str, ...]
+
+    def names(self) -> list[str]:
+        """What each row calls its place, or else its number."""
+        headers = [header for header in self.table.headers if says(header, _NAMING)][:4]
+        texts = joined_text(self.table, headers, ", ").to_pylist()
+        return [text or f"Address {at + 1}" for at, text in enumerate(texts)]
+
+    def weights(self, column: str, decimal: str | None = None) -> Floats:
+        header = self.table.resolve(column)[0]
+        weights = to_numbers(self.table, header, decimal)
+        if (bad := ~(weights >= 0)).any():
+            raise InputError(
+                f"'{header}' on line {self.table.lines[bad.argmax()]} is not a weight. Give every row a number from 0 up."
+            )
+        return weights
+
+
+def read_addresses(source: Source, options: ReadOptions = DEFAULTS) -> Addresses:
+    table = read_table(source, options.encoding)
+    chosen = {axis: table.resolve(spec) for axis, spec in options.columns.items() if axis in ("x", "y")}
+    columns, doubt = choose_coordinates(table, chosen)
+    if doubt:
+        raise Question(doubt, "--column")
+    if columns.get("x"):
+        places = to_lonlat(table, columns["x"][0], columns["y"][0], options)
+    elif table.geometry is not None:
+        places = locate(*geometry_xy(table.geometry), options, table.crs)
+    else:
+        places = None
+    if places is None or np.isnan(places.lon).all():
+        raise InputError(
+            f"{table.name} has no coordinates, and Beatlens does not look addresses up. "
+            "Add columns called longitude and latitude."
+        )
+    notes = [*table.notes, *places.notes]
+    if table.set_aside:
+        first = table.set_aside[0]
+        notes.append(
+            f"Set aside {plural(len(table.set_aside), 'row')}, the first on line {first.line:,}: {first.reason}."
+        )
+    return Addresses(table, places.lon, places.lat, tuple(notes))
