@@ -31,12 +31,13 @@ def connect(tables: Mapping[str, Source] | None = None) -> duckdb.DuckDBPyConnec
             "autoinstall_known_extensions": False,
             "autoload_known_extensions": False,
             "python_enable_replacements": False,
+            "temp_directory": "",  # never spill incidents into the working folder
         }
     )
     connection.execute("SET enable_progress_bar = false")
     for name, source in (tables or {}).items():
         if isinstance(source, Path):
-            connection.read_parquet(str(source)).create_view(name)
+            connection.read_parquet(str(source), hive_partitioning=False).create_view(name)
         else:
             connection.register(name, source)
     return connection

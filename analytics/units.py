@@ -28,7 +28,7 @@ class Units(StrEnum):
             return f"{_short(meters / FOOT_M, 2)} ft"
         if self is Units.KILOMETERS and meters < 1000:
             return f"{meters:.0f} m"
-        return f"{_short(meters / self.meters, 3)} {self.symbol}"
+        return f"{_short(meters / self.meters, 2 + (meters >= self.meters))} {self.symbol}"
 
     def area(self, square_meters: float) -> str:
         return f"{_short(square_meters / self.meters**2, 3)} {self.area_symbol}"

@@ -1,6 +1,43 @@
-"""The weekly picture."""
+"""The weekly picture, where a workspace opens."""
+
+import streamlit as st
 
 from analytics.analyses import overview
-from analytics.ui import page, show
+from analytics.analyses.overview import OverviewOptions
+from analytics.ui import access, controls, page, show
 
-show.finding(overview.density, page.begin("overview"), overview.OverviewOptions())
+PARTS = {"summary": "Summary", "table": "Compare periods", "shifts": "Rise and fall", "times": "Day and hour"}
+DETAILED_PARTS = {"repeats": "Repeat addresses", "recent": "Recent incidents"}
+LENGTHS = {"7": "7 days", "28": "28 days", "91": "13 weeks", "364": "52 weeks"}
+
+context = page.begin("overview")
+summary = context.incidents.everything().summary()
+match controls.tabs(PARTS | DETAILED_PARTS if context.detail else PARTS, key="overview.part"):
+    case "summary":
+        for analysis in (overview.headline, overview.density, overview.weekly):
+            show.finding(analysis, context, OverviewOptions())
+    case "table":
+        group = controls.choice("One row per", overview.GROUPS, key="overview.group", width=240)
+        show.finding(overview.table, context, OverviewOptions(group))
+    case "shifts":
+        days = controls.choice("Compare the last", LENGTHS, key="overview.compare", default="28", width=240)
+        show.finding(overview.rise_and_fall, context, OverviewOptions(shift_days=int(days)))
+    case "times":
+        show.finding(overview.day_and_hour, context, OverviewOptions())
+    case "repeats":
+        show.finding(overview.repeats, context, OverviewOptions())
+    case "recent":
+        by_day = summary.dated and not summary.by_month
+        length = int(controls.choice("The last", LENGTHS, key="overview.recent", width=240)) if by_day else 7
+        pick = bool(summary.located) and not access.current().is_viewer
+        if show.finding(overview.recent, context, OverviewOptions(recent_days=length), pick=pick) and pick:
+            rows, picked = overview.latest(context.incidents, length), show.picked(overview.recent)
+            series = rows.loc[rows.index[picked.rows].union(rows.dropna(subset="lon").index[picked.features])]
+            st.caption("Click pins or tick rows that may be one offender's work.")
+            if st.button(
+                f"Profile the {len(series)} picked as a series", disabled=series.empty, type="primary"
+            ):
+                from analytics.ui.profile import start_series
+
+                start_series(series)
+                st.switch_page("pages/profile.py")

@@ -1,17 +1,21 @@
 """Small tools that many tests use."""
 
+import io
 import os
 import re
+import zipfile
 
 import pandas as pd
 import pytest
 
 from analytics.paths import ROOT
 from analytics.reading import read_incidents
+from analytics.store.datasets import add_export
 from analytics.store.incidents import Incidents
 
 SAMPLE = ROOT / "sample_data"
 SHARED = ROOT.parent / "shared"
+MARKER = "Zqxmarker"
 
 
 def need(found, what):
@@ -37,3 +41,27 @@ def text_of(app):
     kinds = ("title", "header", "subheader", "markdown", "caption", "info", "success", "warning", "error")
     written = "\n".join(element.value for kind in kinds for element in getattr(app, kind))
     return re.sub(r"\\(.)", r"\1", written).replace("\u2060", "")
+
+
+def marked_rows():
+    """The sample's incidents, with a marker in every address and case number."""
+    rows = pd.read_csv(SAMPLE / "incidents.csv.gz", dtype=str)
+    return rows.assign(address=rows["address"] + f" {MARKER}", case_number=MARKER + rows["case_number"])
+
+
+def marked_city(workspace):
+    add_export(workspace, "Marked", read_incidents(marked_rows()), "marked.csv")
+    return workspace
+
+
+def sent_by(app):
+    """Everything that an AppTest page sends to the browser, and every download that it offers."""
+    assert not app.exception, app.exception[0].message
+    nodes = [node for block in (app.main, app.sidebar) for node in block]
+    sent = [node.proto.SerializeToString() for node in nodes if getattr(node, "proto", None)]
+    for ticket in app.session_state.get("tickets", {}).values():
+        sent.append(content := ticket.download.build())
+        if zipfile.is_zipfile(io.BytesIO(content)):
+            with zipfile.ZipFile(io.BytesIO(content)) as zipped:
+                sent += map(zipped.read, zipped.namelist())
+    return b"".join(sent).decode("latin-1")

@@ -1,6 +1,7 @@
 """What lies under every map, so that it reads well without the street map."""
 
 import numpy as np
+import pandas as pd
 import shapely
 
 from analytics.analyses.context import Context
@@ -26,12 +27,17 @@ def backdrop(context: Context) -> list[Features]:
         if (item := context.workspace.item(kind))
     ]
     if context.dataset and not context.workspace.item("streets"):
-        places = Incidents.of(context.dataset).query("incidents/places", most=MOST_DOTS)
+        places = sample_of_places(Incidents.of(context.dataset))
         dots = Features.points(
             "Places with incidents", places.lon, places.lat, color=GRAY, size=1, opacity=0.45
         )
         layers.insert(0, dots)
     return layers
+
+
+def sample_of_places(incidents: Incidents) -> pd.DataFrame:
+    """`lon` and `lat` of no more places than a map draws quickly."""
+    return incidents.query("incidents/places", every=incidents.summary().located // MOST_DOTS + 1)
 
 
 @remembered

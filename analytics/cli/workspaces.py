@@ -7,7 +7,6 @@ import typer
 
 from analytics.cli.common import Json, answer
 from analytics.cli.serve import DataDir
-from analytics.errors import InputError
 from analytics.settings import Settings
 
 app = typer.Typer()
@@ -23,16 +22,12 @@ def workspaces(
     """List the workspaces, each with a fresh owner link."""
     from analytics.store.catalogue import Catalogue
     from analytics.store.links import owner_token
-    from analytics.store.workspaces import all_workspaces, find_workspace
+    from analytics.store.workspaces import all_workspaces, require_workspace
 
     settings = Settings.from_environment()
     address = replace(settings, public_url=url or settings.public_url).url
     catalogue = Catalogue(data_dir)
-    chosen = all_workspaces(catalogue)
-    if name:
-        if (found := find_workspace(catalogue, name)) is None:
-            raise InputError(f"There is no workspace named {name}. Leave the name out to list them all.")
-        chosen = [found]
+    chosen = [require_workspace(catalogue, name)] if name else all_workspaces(catalogue)
     listed = [
         {
             "id": workspace.id,

@@ -7,7 +7,7 @@ import numpy as np
 import shapely
 from numpy.typing import NDArray
 
-from analytics.spatial.projection import Floats, Projection
+from analytics.spatial.projection import Bounds, Floats, Projection
 
 
 @dataclass(frozen=True)
@@ -35,10 +35,16 @@ class Grid:
         return self.rows, self.columns
 
     @property
-    def bounds_m(self) -> tuple[float, float, float, float]:
-        """West, south, east, north."""
+    def bounds_m(self) -> Bounds:
         east, north = self.west_m + self.columns * self.cell_m, self.south_m + self.rows * self.cell_m
         return self.west_m, self.south_m, east, north
+
+    def bounds(self) -> Bounds:
+        """In degrees."""
+        west, south, east, north = self.bounds_m
+        outline = shapely.segmentize(shapely.box(west, south, east, north), (east - west) / 8)
+        bounds: Bounds = self.projection.unproject(outline).bounds
+        return bounds
 
     def centers(self) -> Floats:
         """The x and y of every cell, in the order of a flattened array of values."""

@@ -10,6 +10,7 @@ import shapely
 from numpy.typing import ArrayLike, NDArray
 
 Floats = NDArray[np.float64]
+Bounds = tuple[float, float, float, float]  # west, south, east, north
 
 EARTH_RADIUS_M = 6_371_008.8
 
@@ -56,3 +57,11 @@ def strays(xy: Floats) -> NDArray[np.bool_]:
     distance = np.hypot(*(xy - np.median(xy, axis=0)).T)
     usual = np.quantile(distance, 0.98, method="lower")
     return np.asarray(distance > max(4 * usual, usual + 20_000))
+
+
+def extent(lon: ArrayLike, lat: ArrayLike) -> Bounds:
+    """The bounds of some places, strays apart."""
+    lonlat = np.column_stack([lon, lat])
+    core = lonlat[~strays(Projection.around(lon, lat).to_meters(lon, lat))]
+    (west, south), (east, north) = core.min(axis=0).tolist(), core.max(axis=0).tolist()
+    return west, south, east, north

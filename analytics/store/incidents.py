@@ -30,6 +30,11 @@ class Summary:
     in_areas: int
     addressed: int
 
+    @property
+    def by_month(self) -> bool:
+        """Whether the data gives only the month, as police.uk's does."""
+        return self.month_only > self.dated / 2
+
 
 @dataclass(frozen=True)
 class Incidents:
@@ -52,6 +57,9 @@ class Incidents:
 
     def everything(self) -> Self:
         return replace(self, offenses=(), areas=(), first=None, last=None)
+
+    def all_dates(self) -> Self:
+        return replace(self, first=None, last=None)
 
     def of_offenses(self, typed: Iterable[str]) -> Self:
         """Only these offenses, typed in any letter case. One that the data lacks is an error."""
@@ -94,8 +102,7 @@ class Incidents:
         if days.empty:
             return None
         first, last = covered_days(days["day"].to_numpy("datetime64[D]"), days["incidents"].to_numpy())
-        summary = self.everything().summary()
-        if summary.month_only > summary.dated / 2:
+        if self.everything().summary().by_month:
             last = (pd.Timestamp(last) + pd.offsets.MonthEnd(0)).date()
         return first, last
 
@@ -122,7 +129,7 @@ class Incidents:
             raise InputError(
                 "This needs dates, and these incidents have none. Use an export with the date of each incident."
             )
-        if summary.month_only > summary.dated / 2:
+        if summary.by_month:
             raise InputError(
                 "This needs the day of each incident, and the data gives only months. "
                 "Use an export with full dates."

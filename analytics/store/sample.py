@@ -10,9 +10,12 @@ from filelock import FileLock
 
 from analytics.paths import ROOT
 from analytics.reading import read_incidents, read_layer
+from analytics.reading.trips import read_trips
+from analytics.reading.zones import read_zones
 from analytics.store.catalogue import Catalogue
 from analytics.store.datasets import add_export
 from analytics.store.layers import add_layer
+from analytics.store.trips import add_trips, add_zones
 from analytics.store.workspace import Workspace
 from analytics.store.workspaces import all_workspaces, create_workspace
 
@@ -43,3 +46,5 @@ def fill(workspace: Workspace) -> None:
         ("factors", "factors.csv", "factor"),
     ]:
         add_layer(workspace, kind, name, read_layer(FILES / name), label)
+    add_trips(workspace, "solved_cases.csv", read_trips(FILES / "solved_cases.csv"))
+    add_zones(workspace, "zones.geojson", read_zones(FILES / "zones.geojson"))

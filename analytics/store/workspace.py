@@ -81,25 +81,30 @@ class Workspace:
         name: str,
         tables: Mapping[str, Source] | None = None,
         meta: Mapping[str, Any] | None = None,
+        *,
+        amend: bool = False,
     ) -> Item:
-        """Store a new version, whole or not at all.
+        """Store a new version or, with `amend`, rewrite the current one: whole, or not at all.
 
         A table given as a path is one of this workspace's own files: an item's, which is then shared,
         or one written at `scratch()`.
         """
-        key = {"workspace": self.id, "kind": kind, "name": valid_name(name)}
-        same = "workspace = :workspace AND kind = :kind AND name = :name"
-        latest = f"(SELECT coalesce(max(version), 0) FROM items WHERE {same})"
+        key = (self.id, kind, valid_name(name))
+        same = "workspace = ? AND kind = ? AND name = ?"
         with self.writing():
             files = {table: self._keep(source) for table, source in (tables or {}).items()}
-            values = {"saved": now(), "meta": json.dumps(meta or {}), "files": json.dumps(files)}
             with self.catalogue.transaction() as connection:
+                version, saved = connection.execute(
+                    f"SELECT max(version), saved FROM items WHERE {same}", key
+                ).fetchone()
+                if not (amend and version):
+                    version, saved = (version or 0) + 1, now()
                 connection.execute(
-                    f"INSERT INTO items VALUES (:workspace, :kind, :name, {latest} + 1, :saved, :meta, :files)",
-                    key | values,
+                    "INSERT OR REPLACE INTO items VALUES (?, ?, ?, ?, ?, ?, ?)",
+                    (*key, version, saved, json.dumps(meta or {}), json.dumps(files)),
                 )
-                connection.execute(f"DELETE FROM items WHERE {same} AND version < {latest} - 1", key)
-            return self.versions(kind, key["name"])[0]
+                connection.execute(f"DELETE FROM items WHERE {same} AND version < ?", (*key, version - 1))
+            return self.versions(*key[1:])[0]
 
     def undo(self, kind: str, name: str) -> None:
         """Drop the current version, which brings back the one before, if there is one."""

@@ -26,6 +26,13 @@ def find_workspace(catalogue: Catalogue, name: str) -> Workspace | None:
     return found[0] if found else None
 
 
+def require_workspace(catalogue: Catalogue, name: str) -> Workspace:
+    if found := find_workspace(catalogue, name):
+        return found
+    names = ", ".join(workspace.name for workspace in all_workspaces(catalogue)) or "none"
+    raise InputError(f"There is no workspace named {name} in {catalogue.folder}. The ones there: {names}.")
+
+
 def create_workspace(catalogue: Catalogue, name: str, actor: str = "Command line") -> Workspace:
     workspace = Workspace(catalogue, secrets.token_hex(6), valid_name(name), actor)
     catalogue.run(

@@ -106,12 +106,12 @@ def put(key: str, values: Iterable[object] | None) -> None:
 
 def for_pages(pages: Iterable[str], *, pinned: bool = False) -> Settings:
     """The settings of these pages and of the filter. `pinned` adds the choices that were left at defaults."""
-    settings = _own() | (st.session_state.get("chosen", {}) if pinned else {})
-    return {
-        key: values
-        for key, values in settings.items()
-        if key.rpartition(".")[0].split(".")[0] in ("", *pages)
-    }
+    return of_pages(_own() | (st.session_state.get("chosen", {}) if pinned else {}), pages)
+
+
+def of_pages(settings: Settings, pages: Iterable[str]) -> Settings:
+    prefixes = tuple(f"{page}." for page in pages)
+    return {key: values for key, values in settings.items() if "." not in key or key.startswith(prefixes)}
 
 
 def read_address(page: str) -> None:

@@ -1,18 +1,23 @@
-"""The form that makes a link."""
+"""An owner's widgets for links: making, listing, revoking, and the log."""
 
 from datetime import UTC, datetime, timedelta
 from urllib.parse import urlsplit
 
+import pandas as pd
 import streamlit as st
 
 from analytics.errors import InputError
-from analytics.store.links import Role, View, create_link
+from analytics.store.links import Link, Role, View, create_link, links_of, owner_token, redeem, revoke
 from analytics.store.workspace import LONGEST_NAME, Workspace
-from analytics.ui import controls, server
+from analytics.ui import access, controls, downloads, server
 from analytics.ui.pages import ANALYSES, DETAIL_ONLY, PAGES
 from analytics.ui.text import plain
+from analytics.views import words
+from analytics.views.exports import table_download
 
 LIFETIMES = {"1 day": 1, "7 days": 7, "30 days": 30, "90 days": 90, "1 year": 365}
+PINNED = {"dataset": "dataset"}  # a setting, and the kind of item that it names
+LOG_ROWS = 1000
 ROLES: dict[str, Role] = {"View": "viewer", "Edit": "editor"}
 
 
@@ -50,6 +55,69 @@ def form(workspace: Workspace, page: str) -> None:
         st.caption("It works only on this computer. To reach others, host Beatlens (docs/hosting.md).")
 
 
+def link_list(workspace: Workspace) -> None:
+    links = [link for link in links_of(workspace) if link.role != "owner"]
+    if not links:
+        st.write("None yet. Nobody else can see this workspace.")
+    for link in sorted(links, key=lambda each: not each.live):
+        with st.container(border=True, horizontal=True, vertical_alignment="center"):
+            st.markdown(f"**{plain(link.name)}**  \n{plain(_described(link))}", width="stretch")
+            if link.live:
+                st.link_button("Preview", f"/{link.view.page}?{access.LINK_PARAMETER}={link.id}")
+                if st.button("Revoke", key=f"revoke:{link.id}"):
+                    revoke(workspace, link)
+                    st.rerun()
+
+
+def log(workspace: Workspace) -> None:
+    events = workspace.events().set_axis(["Time (UTC)", "Who", "What", "Detail"], axis=1)
+    events["Time (UTC)"] = pd.to_datetime(events["Time (UTC)"]).dt.strftime("%Y-%m-%d %H:%M:%S")
+    st.caption(
+        "Imports, shares, visits and exports, the latest first. A visitor is known by the name of their link."
+    )
+    st.dataframe(events.head(LOG_ROWS), hide_index=True)
+    downloads.button(table_download("The whole log", "log", events))
+
+
+def owner_access(workspace: Workspace) -> None:
+    st.write(
+        "This browser owns the workspace. Clearing its cookies loses that, so keep an owner link somewhere safe."
+    )
+    if st.button("Make an owner link", help="The last owner link stops working."):
+        workspace.log("Shared", "A new owner link")
+        st.code(link_address(owner_token(workspace)), language=None, wrap_lines=True)
+    if st.button("Sign out all other owners", help="Their browsers and the last owner link stop working."):
+        for link in links_of(workspace):
+            if link.role == "owner" and link.live:
+                revoke(workspace, link)
+        become_owner(workspace)
+        st.rerun()
+
+
+def become_owner(workspace: Workspace) -> None:
+    """Make this browser an owner, and move this tab there."""
+    link = access.browser() and redeem(server.catalogue(), owner_token(workspace), access.browser())
+    if not link:
+        raise InputError(
+            "This browser blocks cookies. Allow them, then run `beatlens workspaces` for a link."
+        )
+    access.switch_to(link.id)
+
+
+def _described(link: Link) -> str:
+    reach = "Edits everything"
+    if link.role == "viewer":
+        titles = words.listed([PAGES[page].title for page in link.pages], most=len(PAGES))
+        reach = f"Views {titles}, {'with' if link.detail else 'without'} detail"
+    if link.revoked:
+        return f"{reach}. Revoked."
+    return (
+        f"{reach}. {'Expires' if link.live else 'Expired'} {words.day(link.expires)}."
+        if link.expires
+        else reach
+    )
+
+
 def link_address(token: str) -> str:
     seen = urlsplit(st.context.url or server.settings().url)
     return f"{server.settings().public_url.rstrip('/') or f'{seen.scheme}://{seen.netloc}'}/s/{token}"
@@ -66,6 +134,9 @@ def _create(
         raise InputError(
             "An offender profile shows exact places. Let viewers see detail, or untick that page."
         )
-    view = View(page if page in pages else pages[0], controls.for_pages(pages, pinned=True))
+    # Left open, these would follow whatever the owner saves next.
+    latest = {key: [item.name] for key, kind in PINNED.items() if (item := workspace.item(kind))}
+    settings = controls.of_pages(latest, pages) | controls.for_pages(pages, pinned=True)
+    view = View(page if page in pages else pages[0], settings)
     expires = datetime.now(UTC) + timedelta(days)
     return create_link(workspace, name, role, pages=pages, detail=detail, view=view, expires=expires)

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Literal, TypeVar
+from dataclasses import dataclass, field
+from typing import Any, TypeVar
 
 import pandas as pd
 import streamlit as st
@@ -21,6 +22,12 @@ from analytics.views.maps import Map
 Options = TypeVar("Options")
 
 
+@dataclass
+class Picked:
+    rows: list[int] = field(default_factory=list)
+    features: list[int] = field(default_factory=list)
+
+
 def problem(error: InputError) -> None:
     st.warning(plain(error), icon=":material/info:")
 
@@ -34,8 +41,13 @@ def problems() -> Iterator[None]:
         problem(error)
 
 
-def finding(analysis: Analysis[Options], context: Context, options: Options) -> Finding | None:
-    """Compute and draw a finding, or say why it cannot be had. A viewer is not shown one that is all detail."""
+def finding(
+    analysis: Analysis[Options], context: Context, options: Options, *, pick: bool = False
+) -> Finding | None:
+    """Compute and draw a finding, or say why it cannot be had. A viewer is not shown one that is all detail.
+
+    With `pick`, its table's rows and its map's top layer can be clicked, and `picked` says which were.
+    """
     if not (context.detail or analysis.public):
         return None
     heading = st.container(horizontal=True, vertical_alignment="bottom")
@@ -45,12 +57,17 @@ def finding(analysis: Analysis[Options], context: Context, options: Options) -> 
             result = analysis(context, options)
         with heading:
             briefing.add_button(analysis, context, options)
-        parts(result, context, analysis.key)
+        parts(result, context, analysis.key, pick=pick)
         return result
     return None
 
 
-def parts(result: Finding, context: Context, key: str) -> None:
+def picked(analysis: Analysis[Any]) -> Picked:
+    chosen: Picked = st.session_state[f"picked:{analysis.key}"]
+    return chosen
+
+
+def parts(result: Finding, context: Context, key: str, *, pick: bool = False) -> None:
     """Draw a finding without a heading. `key` is unique on the page."""
     st.container(key=f"sentence-{key}").markdown(plain(result.sentence))
     for warning in result.warnings:
@@ -59,12 +76,19 @@ def parts(result: Finding, context: Context, key: str) -> None:
         with st.container(horizontal=True, gap="large"):
             for label, value in result.figures:
                 st.metric(plain(label), plain(value), width="content")
+    chosen = st.session_state[f"picked:{key}"] = Picked()
+    # Picks are positions, so they must not outlive the rows that they were made on.
+    edition = (
+        f"{key}:{pd.util.hash_pandas_object(result.table).sum()}"
+        if pick and result.table is not None
+        else key
+    )
     if result.map:
-        map(result.map, context, key)
+        chosen.features = map(result.map, context, edition, pick=pick)
     for chart in result.charts:
         st.altair_chart(chart, width="stretch")
     if result.table is not None:
-        table(result.table)
+        chosen.rows = table(result.table, pick_key=edition if pick else None)
     if result.notes:
         st.caption(plain(" ".join(result.notes)))
     if result.downloads:
@@ -73,12 +97,17 @@ def parts(result: Finding, context: Context, key: str) -> None:
                 downloads.button(download, key)
 
 
-def table(rows: pd.DataFrame) -> None:
+def table(rows: pd.DataFrame, *, pick_key: str | None = None) -> list[int]:
+    """Draw a table. With a `pick_key` its rows can be ticked; the result is their positions."""
     numbers = {
         name: st.column_config.NumberColumn(format="localized") for name in rows.select_dtypes("number")
     }
-    width: Literal["content", "stretch"] = "stretch" if rows.shape[1] > 4 else "content"
-    st.dataframe(rows, width=width, hide_index=True, placeholder="", column_config=numbers)
+    style: dict[str, Any] = {"hide_index": True, "placeholder": "", "column_config": numbers}
+    style["width"] = "stretch" if rows.shape[1] > 4 else "content"
+    if pick_key is None:
+        st.dataframe(rows, **style)
+        return []
+    return list(st.dataframe(rows, on_select="rerun", key=f"table:{pick_key}", **style).selection["rows"])
 
 
 def map(shown: Map, context: Context, key: str, *, pick: bool = False) -> list[int]:

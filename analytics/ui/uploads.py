@@ -7,13 +7,14 @@ from contextlib import contextmanager
 from typing import Any
 
 import streamlit as st
+from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from analytics.errors import InputError
 from analytics.reading import Upload
-from analytics.store.links import owner_token, redeem
 from analytics.store.workspace import LONGEST_NAME, Workspace
 from analytics.store.workspaces import create_workspace, new_workspace
 from analytics.ui import access, server
+from analytics.ui.sharing import become_owner
 from analytics.ui.text import plain
 
 
@@ -41,9 +42,12 @@ def destination(name: str) -> Iterator[Workspace]:
     elif granted.can_upload:
         with new_workspace(server.catalogue(), name, "Owner") as workspace:
             yield workspace
-        _own(workspace)
+        become_owner(workspace)
     else:
         raise InputError("You cannot add data here. Create a workspace on the Data page first.")
+    # Streamlit would keep the bytes for as long as the tab stays open.
+    if run := get_script_run_ctx():
+        run.uploaded_file_mgr.remove_session_files(run.session_id)
     st.session_state["uploads done"] = st.session_state.get("uploads done", 0) + 1
 
 
@@ -76,14 +80,5 @@ def admission() -> None:
         raise InputError("That is not the operator's key. Ask whoever runs this server for it.")
     workspace = create_workspace(server.catalogue(), name, email or "Owner")
     workspace.log("Created")
-    _own(workspace)
+    become_owner(workspace)
     st.rerun()
-
-
-def _own(workspace: Workspace) -> None:
-    link = access.browser() and redeem(server.catalogue(), owner_token(workspace), access.browser())
-    if not link:
-        raise InputError(
-            "This browser blocks cookies. Allow them, then run `beatlens workspaces` for a link."
-        )
-    access.switch_to(link.id)

@@ -30,13 +30,7 @@ def deck(map: Map, units: Units, *, dark: bool = False, street_style: str | None
         for i, layer in enumerate(map.drawn())
     ]
     bar, bar_label = map.scale_bar(units)
-    labels = [
-        {"p": shapely.get_coordinates(shapely.point_on_surface(shape))[0].tolist(), "t": _text(label)}
-        for layer in map.drawn()
-        if isinstance(layer, Features) and layer.labels is not None
-        for shape, label in zip(layer.geometry, layer.labels, strict=True)
-        if label
-    ]
+    labels = [{"p": place, "t": _text(label)} for place, label in map.labels()]
     labels.append({"p": bar[[0, 3]].mean(axis=0).tolist(), "t": bar_label})
     layers += [
         pydeck.Layer(

@@ -5,7 +5,6 @@ import tempfile
 import zipfile
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -77,8 +76,11 @@ def zip_bytes(files: Mapping[str, bytes]) -> bytes:
     return archive.getvalue()
 
 
-def table_download(label: str, stem: str, table: pd.DataFrame, *, public: bool = False) -> Download:
-    return Download(label, f"{stem}.csv", partial(csv_bytes, table), public)
+def table_download(
+    label: str, stem: str, table: pd.DataFrame | Callable[[], pd.DataFrame], *, public: bool = False
+) -> Download:
+    """A CSV of a table or, if it is costly, of what a function returns."""
+    return Download(label, f"{stem}.csv", lambda: csv_bytes(table() if callable(table) else table), public)
 
 
 def layer_downloads(

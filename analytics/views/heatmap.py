@@ -13,14 +13,14 @@ from analytics.views.maps import Surface
 CELLS_ACROSS = 320
 
 
-def heatmap_grid(projection: Projection, xy: Floats, *, detail: bool = True) -> tuple[Grid, float]:
+def _grid(projection: Projection, xy: Floats, incidents: float, detail: bool) -> tuple[Grid, float]:
     """A grid over the points, strays apart, and a smoothing width in meters that suits their number.
 
     Without `detail`, the cells are too wide to single out a home, and the margin hides the outermost one.
     """
     core = xy[~strays(xy)]
     span_m = max(float(np.ptp(core, axis=0).max()), 500.0)
-    width_m = span_m * float(np.clip(0.11 * len(core) ** -0.25, 1 / 200, 1 / 25))
+    width_m = span_m * float(np.clip(0.11 * incidents**-0.25, 1 / 200, 1 / 25))
     if detail:
         return Grid.covering(projection, core, span_m / CELLS_ACROSS, pad_m=3 * width_m), width_m
     cell_m = SMALLEST_CELL_M * np.ceil(2 * width_m / SMALLEST_CELL_M)
@@ -28,12 +28,14 @@ def heatmap_grid(projection: Projection, xy: Floats, *, detail: bool = True) -> 
     return Grid.covering(projection, coarse, float(cell_m), pad_m=3 * cell_m), 0.0
 
 
-def heatmap(lon: Floats, lat: Floats, units: Units, *, detail: bool = True) -> Surface:
+def heatmap(
+    lon: Floats, lat: Floats, units: Units, *, counts: Floats | None = None, detail: bool = True
+) -> Surface:
     """Incidents per square mile or kilometer or, without `detail`, counts in cells that have enough of them."""
     projection = Projection.around(lon, lat)
     xy = projection.to_meters(lon, lat)
-    grid, width_m = heatmap_grid(projection, xy, detail=detail)
-    counts = grid.count(xy)
+    grid, width_m = _grid(projection, xy, len(xy) if counts is None else counts.sum(), detail)
+    counts = grid.count(xy, counts)
     if not detail:
         counts[counts < SMALLEST_COUNT] = 0
         scale = Scale.fitting(np.append(counts[counts > 0], SMALLEST_COUNT))

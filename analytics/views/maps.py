@@ -13,11 +13,9 @@ from PIL import Image
 from scipy import ndimage
 
 from analytics.spatial.grid import Grid
-from analytics.spatial.projection import EARTH_RADIUS_M, Floats
+from analytics.spatial.projection import EARTH_RADIUS_M, Bounds, Floats
 from analytics.units import FOOT_M, Units
 from analytics.views.colors import BLUE, Scale, rgb
-
-Bounds = tuple[float, float, float, float]  # west, south, east, north, in degrees
 
 # Past this many points a map is slow and unreadable: bin them into a Surface.
 MOST_POINTS = 20_000
@@ -36,10 +34,7 @@ class Surface:
     public: bool = False  # safe for a viewer who may see no detail
 
     def bounds(self) -> Bounds:
-        west, south, east, north = self.grid.bounds_m
-        outline = shapely.segmentize(shapely.box(west, south, east, north), (east - west) / 8)
-        bounds: Bounds = self.grid.projection.unproject(outline).bounds
-        return bounds
+        return self.grid.bounds()
 
     def image(self) -> str:
         """A PNG data address, in Web Mercator, that fills `bounds()`."""
@@ -154,6 +149,16 @@ class Map:
         middle, half = (low + high) / 2, np.maximum((high - low) / 2, 0.003)
         (west, south), (east, north) = middle - half, middle + half
         return west, south, east, north
+
+    def labels(self) -> list[tuple[list[float], str]]:
+        """What is written on the map, and where."""
+        return [
+            (shapely.get_coordinates(shapely.point_on_surface(shape))[0].tolist(), str(label))
+            for layer in self.drawn()
+            if isinstance(layer, Features) and layer.labels is not None
+            for shape, label in zip(layer.geometry, layer.labels, strict=True)
+            if label
+        ]
 
     def legend(self) -> list[LegendEntry]:
         entries = []

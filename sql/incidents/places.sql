@@ -1,5 +1,5 @@
--- An even, repeatable sample of the distinct places.
-SELECT lon, lat
-FROM (SELECT DISTINCT lon, lat FROM incidents WHERE lon IS NOT NULL)
-ORDER BY hash(lon, lat)
-LIMIT $most
+-- A repeatable sample of the places: those of one incident in $every.
+SELECT DISTINCT lon, lat
+FROM incidents
+WHERE lon IS NOT NULL AND hash(incident) % $every = 0
+ORDER BY lon, lat

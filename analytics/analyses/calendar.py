@@ -1,0 +1,77 @@
+"""Which days a dataset covers, and which of them it covers only in part."""
+
+from dataclasses import dataclass
+from datetime import date, timedelta
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from analytics.completeness import gap_days, late_days
+from analytics.errors import InputError
+from analytics.memory import remembered
+from analytics.overview.changes import Span
+from analytics.store.incidents import Incidents
+from analytics.views import words
+
+
+@dataclass(frozen=True)
+class Calendar:
+    first: date
+    last: date  # the data's last day or, if it is earlier, the filter's
+    late: frozenset[date]
+    gaps: frozenset[date]
+
+    def is_short(self, span: Span) -> bool:
+        """Whether reports are missing from these days."""
+        return any(span[0] <= day <= span[1] for day in self.late | self.gaps)
+
+    def believed(self, way: NDArray[np.int_], now: Span, earlier: Span) -> NDArray[np.int_]:
+        """Rises (1) and falls (−1), less those that missing reports could have caused."""
+        return np.where(np.where(way > 0, self.is_short(earlier), self.is_short(now)), 0, way)
+
+    def warnings(self, since: date) -> list[str]:
+        late, gaps = (
+            sorted(day for day in days if since <= day <= self.last) for days in (self.late, self.gaps)
+        )
+        said = []
+        if late:
+            said.append(
+                f"Far fewer incidents than usual are on file for {words.days(late[0], late[-1])}, most likely "
+                "because reports are still coming in. Periods with those days are incomplete, and no fall is flagged."
+            )
+        if gaps:
+            said.append(
+                f"The data has no incidents at all on {words.counted(len(gaps), 'day')} in "
+                f"{words.days(gaps[0], gaps[-1])}. An export may be missing, so changes that this could cause "
+                "are not flagged."
+            )
+        return said
+
+
+@remembered
+def calendar(incidents: Incidents) -> Calendar:
+    """Judged from all offenses and areas, since a real fall in a few of them looks just like missing reports."""
+    covered = incidents.period()
+    if covered is None:
+        raise InputError(
+            "This needs dates, and the data has none. Use an export with the date of each incident."
+        )
+    first, last = covered
+    if incidents.last and incidents.last < first:
+        raise InputError(f"The data begins on {words.day(first)}, after the chosen dates. Choose later ones.")
+    late, gaps = frozenset[date](), frozenset[date]()
+    if not incidents.everything().summary().by_month:
+        daily = per_day(incidents.everything(), covered)
+        late = frozenset(last - timedelta(back) for back in range(late_days(daily.to_numpy(float))))
+        gaps = frozenset(daily.index[gap_days(daily.to_numpy(float))].date) - late
+    return Calendar(first, min(last, incidents.last or last), late, gaps)
+
+
+def per_day(incidents: Incidents, span: Span) -> pd.Series:
+    """Incidents on every day of a span, zeros included."""
+    return (
+        incidents.query("incidents/per_day")
+        .set_index("day")["incidents"]
+        .reindex(pd.date_range(*span), fill_value=0)
+    )

@@ -1,0 +1,23 @@
+"""The weekly picture."""
+
+from analytics.analyses.overview.changes import change_table, headline, table
+from analytics.analyses.overview.options import GROUPS, OverviewOptions
+from analytics.analyses.overview.places import density, latest, recent, repeats, rise_and_fall
+from analytics.analyses.overview.times import day_and_hour, week_table
+from analytics.analyses.overview.trend import weekly
+
+__all__ = [
+    "GROUPS",
+    "OverviewOptions",
+    "change_table",
+    "day_and_hour",
+    "density",
+    "headline",
+    "latest",
+    "recent",
+    "repeats",
+    "rise_and_fall",
+    "table",
+    "week_table",
+    "weekly",
+]

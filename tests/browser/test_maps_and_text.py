@@ -1,0 +1,75 @@
+"""What a page loads, and does not, in Chromium."""
+
+import io
+import threading
+from http.server import BaseHTTPRequestHandler, HTTPServer
+
+import pytest
+from PIL import Image
+from playwright.sync_api import expect
+
+from analytics.reading import read_incidents
+from analytics.store import links
+from analytics.store.datasets import add_export
+from analytics.store.workspaces import rename_workspace
+from tests.helpers import marked_rows
+from tests.live import go_to, serving, visit
+
+
+@pytest.fixture
+def stand_in():
+    """A tile server on loopback: its address, and the paths that it was asked for."""
+    asked, tile = [], io.BytesIO()
+    Image.new("RGB", (256, 256), "#00ff00").save(tile, "PNG")
+
+    class Tiles(BaseHTTPRequestHandler):
+        def do_GET(self):
+            asked.append(self.path)
+            self.send_response(200)
+            self.send_header("Access-Control-Allow-Origin", "*")
+            self.send_header("Content-Type", "image/png")
+            self.end_headers()
+            self.wfile.write(tile.getvalue())
+
+    with HTTPServer(("127.0.0.1", 0), Tiles) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        yield f"http://127.0.0.1:{server.server_port}", asked
+        server.shutdown()
+
+
+def test_users_text_stays_text_and_tiles_wait_for_a_click(workspace, data_dir, new_tab, stand_in):
+    tiles, asked = stand_in
+    odd = f"@@=![a]({tiles}/a.png) <img src=/b.png> **b** :smile: $x$ www.example.org a->b"
+    rows = marked_rows().tail(3000).assign(offense=odd, address=odd, beat=odd)
+    add_export(workspace, odd, read_incidents(rows), odd)
+    rename_workspace(workspace, odd)
+    links.create_link(workspace, odd, "viewer", pages=["overview"])
+    page, trouble = new_tab(), []
+    page.on("pageerror", lambda error: trouble.append(error))
+    page.on(
+        "console",
+        lambda message: trouble.append(message.text) if "Content Security" in message.text else None,
+    )
+    page.on(
+        "request",
+        lambda request: trouble.append(request.url) if "b.png" in request.url.split("?")[0] else None,
+    )
+    with serving(data_dir, "--tiles-url", tiles + "/{z}/{x}/{y}.png") as url:
+        visit(page, f"{url}/s/{links.owner_token(workspace)}")
+        for title in ("Data", "Forecast", "Share", "Briefing"):
+            go_to(page, title)
+            expect(page.get_by_test_id("stMain").locator('img, a[href*="example"], .katex')).to_have_count(0)
+        assert odd in page.get_by_test_id("stMain").inner_text().replace("\u2060", "")
+        page.get_by_text("Preview").click()
+        expect(page.frame_locator("iframe").get_by_role("cell", name=odd).first).to_be_visible()
+        visit(page, f"{url}/overview?overview.part=recent")
+        assert not asked
+
+        with page.expect_response(lambda response: response.url.startswith(tiles)):
+            page.get_by_text("Street map", exact=True).click()
+        page.wait_for_timeout(2000)
+        picture = Image.open(io.BytesIO(page.get_by_test_id("stDeckGlJsonChart").screenshot())).convert("RGB")
+        red, green, _ = picture.getpixel((30, 30))
+        assert green > red + 40
+        assert workspace.preferences()["street_map"]
+    assert not trouble

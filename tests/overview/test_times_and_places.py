@@ -1,0 +1,111 @@
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from analytics.analyses import overview
+from analytics.analyses.context import Context, Filter
+from analytics.analyses.overview.places import density_surface, repeat_table
+from analytics.errors import InputError
+from analytics.overview.aoristic import busiest_hours
+from analytics.overview.shifts import shifts
+from analytics.units import Units
+from tests.helpers import incidents_of
+
+
+def week(*windows):
+    starts, ends = zip(*windows, strict=True)
+    return overview.week_table(incidents_of(start_date=starts, end_date=ends, offense=["Theft"] * len(ends)))
+
+
+def test_a_window_is_spread_by_the_minute():
+    weights = week(("2024-01-01 10:30", "2024-01-01 12:30"), ("2024-01-03 08:00", None))
+    assert weights.loc["Monday", 10:12].tolist() == pytest.approx([0.25, 0.5, 0.25])
+    assert weights.loc["Wednesday", 8] == pytest.approx(1)
+    assert weights.to_numpy().sum() == pytest.approx(2)
+
+
+def test_a_window_wraps_from_sunday_to_monday():
+    weights = week(("2024-01-07 23:00", "2024-01-08 02:00"))
+    assert [weights.loc["Sunday", 23], *weights.loc["Monday", :2]] == pytest.approx([1 / 3, 1 / 3, 1 / 3, 0])
+
+
+def test_weights_match_counting_minute_by_minute():
+    rng = np.random.default_rng(3)
+    starts = pd.Timestamp("2024-02-20") + pd.to_timedelta(rng.integers(0, 30_000, 60), "min")
+    ends = starts + pd.to_timedelta(np.exp(rng.uniform(0, 10.5, 60)).astype(int), "min")
+    expected = np.zeros((7, 24))
+    for start, end in zip(starts, ends, strict=True):
+        minutes = pd.date_range(start, end, freq="min", inclusive="left")
+        np.add.at(expected, (minutes.day_of_week, minutes.hour), 1 / len(minutes))
+    assert week(*zip(starts.astype(str), ends.astype(str), strict=True)).to_numpy() == pytest.approx(
+        expected, abs=1e-8
+    )
+
+
+def test_dates_alone_do_not_become_midnight():
+    with pytest.raises(InputError, match="time of day"):
+        week(("2024-01-01", None), ("2024-01-02", None))
+
+
+def test_the_busiest_hours_may_cross_midnight():
+    weights = np.zeros((7, 24))
+    weights[0, [22, 23, 0, 1, 12]] = 1
+    assert busiest_hours(weights) == (22, 0.8)
+
+
+def test_repeat_shares():
+    addresses = ["1 Elm St"] * 3 + ["1 ELM  ST"] * 2 + ["9 Oak St"] * 3 + ["2 Ash St", "3 Ash St"]
+    table = repeat_table(incidents_of(address=addresses, offense=["Theft"] * 10))
+    assert table[["incidents", "share", "cumulative_share"]].to_numpy().tolist() == [
+        [5, 0.5, 0.5],
+        [3, 0.3, 0.8],
+    ]
+    assert table.iloc[0][["all_places", "repeat_places", "repeat_incidents"]].tolist() == [4, 2, 8]
+
+
+def test_a_street_name_or_a_masked_address_is_not_one_place():
+    incidents = incidents_of(
+        address=["Main St"] * 4 + ["Withheld"] * 5,
+        lon=[-71.01, -71.01, -71.02, -71.03] + [None] * 5,
+        lat=[42.3] * 4 + [None] * 5,
+    )
+    assert repeat_table(incidents)[["address", "incidents", "share"]].to_numpy().tolist() == [
+        ["Main St", 2, 0.5]
+    ]
+
+
+def test_a_planted_rise_is_found_where_it_is():
+    rng = np.random.default_rng(4)
+    lonlat = np.vstack([rng.uniform((-90, 40), (-89.95, 40.04), (2000, 2)), [[-89.97, 40.02]] * 60])
+    found = shifts(lonlat, np.r_[np.arange(2000) % 2 == 0, np.ones(60, bool)])
+    cell = found.grid.cells(found.grid.projection.to_meters(-89.97, 40.02))[0]
+    assert found.direction.ravel()[cell] == 1
+    assert np.abs(found.direction).sum() < found.tested / 10
+
+
+def test_a_viewers_heatmap_has_no_small_count():
+    lon, lat = [-90.0] * 5 + [-90.02] * 4 + [-90.04], [40.0] * 10
+    surface = density_surface(replace(incidents_of(lon=lon, lat=lat), detail=False), Units.MILES)
+    assert surface.values[surface.values > 0].tolist() == [5]
+    assert surface.grid.cell_m >= 250
+
+
+def test_table_chart_map_and_download_agree(sample):
+    context = Context(sample, Filter(offenses=("Burglary",), period="28-days"))
+    options = overview.OverviewOptions(recent_days=28)
+    total = overview.change_table(context.incidents).iloc[0]["28 days"]
+    recent = overview.recent(context, options)
+    surface = overview.density(context, options).map.layers[0]
+    mapped = surface.values.sum() * (surface.grid.cell_m / Units.MILES.meters) ** 2
+
+    assert total == len(recent.table) == recent.downloads[0].build().count(b"\n") - 1
+    assert total == overview.weekly(context, options).charts[0].data["Incidents"].sum()
+    assert total == pytest.approx(overview.week_table(context.incidents).to_numpy().sum())
+    assert mapped == pytest.approx(len(recent.map.layers[0].geometry)) == context.incidents.summary().located
+
+
+def test_the_samples_planted_spike_leads_the_page(sample):
+    sentence = overview.headline(Context(sample), overview.OverviewOptions()).sentence
+    assert "Clearly up: Theft from vehicle in B05 (13 to 49)" in sentence
