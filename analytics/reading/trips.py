@@ -40,7 +40,7 @@ _Y = rf"{LATITUDE}|\by\b|northing|ycoord|^({_ENDS})(y|lat)$"
 _NUMBER = r"( ?(id|no|nr|num|number|code|key|ref))"
 _NAMES = {
     "offender": rf"^({_PERSON}){_NUMBER}?$|({_PERSON}){_NUMBER}$|^({_PERSON}) name$",
-    "case": rf"^(case|crime|incident|report|event|offen[cs]e) ?(id|no|nr|num|number|ref)$|^case$",
+    "case": r"^(case|crime|incident|report|event|offen[cs]e) ?(id|no|nr|num|number|ref)$|^case$",
     "offense": r"^(offen[cs]e|charge|crime)( ?(type|desc[a-z]*|category|name|group))?$|^(type|category)$",
 }
 _COUNT = r"^(freq(uency)?|(pred|obs|num|n|total|number of )? ?trips|trip count)$"

@@ -1,0 +1,1 @@
+"""Crime travel demand, from stored or given data to findings and files."""

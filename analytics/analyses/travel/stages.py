@@ -1,0 +1,154 @@
+"""The four stages. Each takes the sources and a plan, and runs the stages before it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import wraps
+from typing import TypeVar
+
+import numpy as np
+
+from analytics.analyses.travel.sources import Sources, Study, study
+from analytics.errors import InputError
+from analytics.memory import remembered
+from analytics.spatial.projection import Floats
+from analytics.spatial.streets import Integers, StreetGraph, Way
+from analytics.spatial.zones import Zones
+from analytics.travel import assignment, distribution, generation, modes
+from analytics.travel.plan import Plan, Stage
+from analytics.views.words import counted, percent
+
+Result = TypeVar("Result")
+Step = Callable[[Sources, Plan], Result]
+
+FAR_FROM_STREETS_M = 2_000.0
+
+
+def step(stage: Stage) -> Callable[[Step[Result]], Step[Result]]:
+    """Remember a stage by only what can affect it, so that a later change leaves its result standing."""
+
+    def decorate(compute: Step[Result]) -> Step[Result]:
+        cached = remembered(compute)
+        return wraps(compute)(lambda sources, plan: cached(sources.used(stage, plan), plan.through(stage)))
+
+    return decorate
+
+
+@dataclass(frozen=True)
+class Rules:
+    """How each link of the street graph may be driven."""
+
+    way: Integers
+    seconds: Floats | None  # None where the file gives no usable speeds
+    notes: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Routing:
+    loads: assignment.Assignment
+    rules: Rules
+    meters: float  # traveled by all the assigned trips
+    seconds: float | None
+    other_modes: float  # trips by modes that were not chosen
+    far: Integers  # zones that lie well away from the streets
+
+
+set_up: Step[Study] = step(Stage.SETUP)(study)
+
+
+@step(Stage.GENERATION)
+def generate(sources: Sources, plan: Plan) -> generation.Generation:
+    given = set_up(sources, plan)
+    return generation.generate(given.observed(), given.zones, given.is_destination, plan)
+
+
+@step(Stage.DISTRIBUTION)
+def distribute(sources: Sources, plan: Plan) -> distribution.Distribution:
+    given, generated = set_up(sources, plan), generate(sources, plan)
+    graph = sources.graph() if plan.distance == "streets" else None
+    if graph:
+        _far_zones(
+            given.zones, graph.snap(graph.projection.to_meters(given.zones.lon, given.zones.lat)).gap_m
+        )
+    distance_m = distribution.zone_distances(given.zones, plan.within_zone, graph)
+    return distribution.distribute(given.observed(), generated, distance_m, plan)
+
+
+@step(Stage.SPLIT)
+def split(sources: Sources, plan: Plan) -> modes.ModeSplit:
+    spread = distribute(sources, plan)
+    return modes.split(spread.trips.inner, spread.distance_m, plan.curves)
+
+
+@step(Stage.ASSIGNMENT)
+def assign(sources: Sources, plan: Plan) -> Routing:
+    spread = distribute(sources, plan)
+    split(sources, plan)
+    zones = set_up(sources, plan).zones
+    return route(sources.graph(), _rules(sources, plan), zones, spread.trips.inner, spread.distance_m, plan)
+
+
+STEPS: dict[Stage, Step[object]] = {
+    Stage.SETUP: set_up,
+    Stage.GENERATION: generate,
+    Stage.DISTRIBUTION: distribute,
+    Stage.SPLIT: split,
+    Stage.ASSIGNMENT: assign,
+}
+
+
+def route(
+    graph: StreetGraph, rules: Rules, zones: Zones, trips: Floats, distance_m: Floats, plan: Plan
+) -> Routing:
+    """Load the chosen modes' part of the trips onto the streets."""
+    chosen = modes.by_modes(trips, distance_m, plan.curves, plan.modes)
+    cost = rules.seconds if plan.by == "time" and rules.seconds is not None else graph.length_m
+    loads = assignment.assign(
+        graph, rules.way, cost, graph.projection.to_meters(zones.lon, zones.lat), chosen
+    )
+    return Routing(
+        loads,
+        rules,
+        float(loads.volume @ graph.length_m),
+        None if rules.seconds is None else float(loads.volume @ rules.seconds),
+        max(float(trips.sum() - chosen.sum()), 0.0),
+        _far_zones(zones, loads.gap_m),
+    )
+
+
+def _far_zones(zones: Zones, gap_m: Floats) -> Integers:
+    far = gap_m > np.maximum(FAR_FROM_STREETS_M, np.sqrt(zones.area_m2))
+    if far.all():
+        raise InputError(
+            f"The streets do not reach any zone: the nearest is {gap_m.min() / 1000:,.0f} km away. "
+            "Check that the two files are for the same city."
+        )
+    return np.flatnonzero(far)
+
+
+def _rules(sources: Sources, plan: Plan) -> Rules:
+    streets, graph = sources.street_layer(), sources.graph()
+    if plan.one_way == "obey":
+        ways, note = streets.ways(plan.one_way_column, plan.one_way_codes)
+    elif plan.one_way == "single":
+        ways, note = np.full(len(streets.layer), Way.FORWARD), "Every line runs one way, as it is drawn."
+    else:
+        ways, note = np.full(len(streets.layer), Way.BOTH), "One-way rules were ignored."
+    notes = [note]
+    if not graph.connected.all():
+        cut_off = graph.length_m[~graph.connected].sum() / graph.length_m.sum()
+        notes.append(
+            f"The streets are disconnected: {percent(cut_off)} of their length is cut off from the rest."
+        )
+    try:
+        speed = streets.speeds(plan.speed_column, plan.speed_unit)[graph.feature]
+    except InputError:
+        if plan.by == "time" or plan.speed_column:
+            raise
+        return Rules(ways[graph.feature], None, tuple(notes))
+    known = ~np.isnan(speed)
+    if not known.all():
+        speed[~known] = 1 / np.average(1 / speed[known], weights=graph.length_m[known] + 1e-9)
+        notes.append(
+            f"The harmonic mean speed of the rest was given to {counted(int((~known).sum()), 'link')} without one."
+        )
+    return Rules(ways[graph.feature], graph.length_m / speed, tuple(notes))
