@@ -1,22 +1,37 @@
-"""Upload an incident file, check how it was read, and import it."""
+"""Bring in incident files and map layers, see how they were read, and look after the workspace."""
 
-import streamlit as st
+from analytics.errors import InputError
+from analytics.ui import access, controls, page, uploads
+from analytics.ui.data import draft, groups, layers, manage, report, review, settings
 
-from analytics.reading import read_incidents
-from analytics.store.datasets import add_export
-from analytics.ui import access, page, show, uploads
-from analytics.ui.text import plain
+PARTS = {
+    "incidents": "Incidents",
+    "groups": "Offense groups",
+    "layers": "Map layers",
+    "workspace": "Workspace",
+}
 
 context = page.begin("data", filtered=False)
-if not access.current().can_upload:
-    uploads.admission()
-for upload in uploads.files("Incident file", key="incidents"):
-    reading = read_incidents(upload)
-    st.write(plain("; ".join(f"{role}: {header}" for role, header in reading.columns.items())))
-    for rows in reading.preview():
-        show.table(rows)
-    if st.button("Import", type="primary"):
-        name = upload.name.split(".")[0] or "Incidents"
-        with uploads.destination(name) as workspace:
-            add_export(workspace, name, reading, upload.name)
-        st.switch_page("pages/overview.py")
+part = controls.tabs(PARTS, key="data.part")
+draft.show_news()
+
+if part == "incidents":
+    if not access.current().can_upload:
+        uploads.admission()
+    if pending := draft.upload_box("Incident file", "incidents", "A first file, or this week's export."):
+        review.review(pending, context)
+    else:
+        manage.formats_and_limits()
+        if dataset := manage.chosen_dataset(context):
+            report.report(dataset, context)
+            manage.manage(dataset, context)
+elif part == "layers":
+    layers.layers(context)
+else:
+    draft.discard()
+    if part == "workspace":
+        settings.settings(context)
+    elif dataset := manage.chosen_dataset(context):
+        groups.groups(dataset, context)
+    else:
+        raise InputError("There are no offenses to group yet. Import an incident file first.")

@@ -1,0 +1,144 @@
+"""Reads a new export with the answers given for earlier ones, but only where they still fit it."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
+from datetime import date
+
+from analytics.errors import Question
+from analytics.reading import AS_WRITTEN, Reading, ReadOptions, Source, Table, read_incidents, read_table
+from analytics.reading.options import DEFAULTS
+from analytics.store.datasets.dataset import Dataset, Import
+from analytics.store.datasets.extent import FAR_M, rows_gap_m
+from analytics.store.datasets.identity import digest_of
+
+# Under a remembered coordinate system, a file must land this near to the dataset.
+_SAME_SYSTEM_M = 2_000
+
+
+def table_for(dataset: Dataset | None, source: Source, encoding: str | None = None) -> Table:
+    """The file's cells. A remembered encoding is for files that are not Unicode, which shows itself."""
+    remembered = dataset.imports[-1].options["encoding"] if dataset and not encoding else None
+    if remembered:
+        with suppress(Question):
+            table = read_table(source)
+            if not table.encoding or table.encoding.startswith("utf"):
+                return table
+        with suppress(Question):
+            return read_table(source, remembered)
+    return read_table(source, encoding)
+
+
+def read_for(dataset: Dataset | None, source: Source, given: ReadOptions = DEFAULTS) -> Reading:
+    """Read a file that is to join a dataset. What is `given` comes before anything remembered."""
+    table = table_for(dataset, source, given.encoding)
+    if dataset is None:
+        return read_incidents(table, given)
+    digest = digest_of(table)
+    if same := next((past for past in dataset.imports if past.digest == digest), None):
+        return read_incidents(table, _over(given, ReadOptions(**same.options)))
+    past, same_layout = _likest(dataset, table)
+    remembered = ReadOptions(**past.options)
+    start = ReadOptions(columns=columns_for(dataset, table), encoding=remembered.encoding)
+    if same_layout and remembered.timezone == AS_WRITTEN:
+        start = replace(start, timezone=AS_WRITTEN)
+    reading = _read(dataset, table, _over(given, start), remembered, same_layout)
+    if reading.report.zone_warning and start.timezone and not given.timezone:
+        raise Question(
+            "Earlier exports had local times marked as UTC, but this one's seem really to be UTC. "
+            f"Are they local {AS_WRITTEN}, or to be converted to a zone (such as America/Chicago)?",
+            "--timezone",
+        )
+    swapped_before = same_layout and remembered.swap_axes and not reading.options.swap_axes
+    if swapped_before and rows_gap_m(reading.rows, dataset.as_imported) > FAR_M:
+        with suppress(Question):
+            swapped = read_incidents(table, replace(reading.options, swap_axes=True))
+            if rows_gap_m(swapped.rows, dataset.as_imported) <= _SAME_SYSTEM_M:
+                return swapped
+    return reading
+
+
+def columns_for(dataset: Dataset | None, table: Table) -> dict[str, str]:
+    """The remembered columns that this table still has. Numbered ones mean nothing in another layout."""
+    if dataset is None:
+        return {}
+    past, same_layout = _likest(dataset, table)
+    if not same_layout and "Column 2" in past.headers:
+        return {}
+    return ReadOptions(**past.options).reused_for(table).columns
+
+
+def imports_like(dataset: Dataset, table: Table) -> list[Import]:
+    """The imports that had the same columns as this table."""
+    layout = {header.casefold() for header in table.headers}
+    return [past for past in dataset.imports if {header.casefold() for header in past.headers} == layout]
+
+
+def _likest(dataset: Dataset, table: Table) -> tuple[Import, bool]:
+    """The latest import with this layout or, failing that, the latest; and which it is."""
+    alike = imports_like(dataset, table)
+    return (alike or dataset.imports)[-1], bool(alike)
+
+
+def _over(given: ReadOptions, under: ReadOptions) -> ReadOptions:
+    if given.crs:
+        under = replace(under, swap_axes=False)
+    answers = {name: value for name, value in vars(given).items() if value}
+    return replace(replace(under, **answers), columns=under.columns | given.columns)
+
+
+def _read(
+    dataset: Dataset, table: Table, options: ReadOptions, remembered: ReadOptions, same_layout: bool
+) -> Reading:
+    """The file speaks first. Only what it leaves open gets a remembered answer, which is then checked."""
+    try:
+        return read_incidents(table, options)
+    except Question as question:
+        for answered in _answers(question, dataset, options, remembered, same_layout):
+            try:
+                reading = _read(dataset, table, answered, remembered, same_layout)
+            except Question as further:
+                if further.option != question.option:
+                    raise
+                continue
+            if question.option == "--crs" and rows_gap_m(reading.rows, dataset.as_imported) > _SAME_SYSTEM_M:
+                continue
+            if question.option != "--date-order" or _order_fits(dataset, reading):
+                return reading
+        raise
+
+
+def _answers(
+    question: Question, dataset: Dataset, options: ReadOptions, remembered: ReadOptions, same_layout: bool
+) -> Iterator[ReadOptions]:
+    match question.option:
+        case "--crs" if not options.crs:
+            used = ((past.options["crs"], past.options["swap_axes"]) for past in reversed(dataset.imports))
+            for crs, swap_axes in dict.fromkeys(used):
+                if crs:
+                    yield replace(options, crs=crs, swap_axes=swap_axes or options.swap_axes)
+        case "--date-order" if same_layout and remembered.date_order and not options.date_order:
+            yield replace(options, date_order=remembered.date_order)
+        case "--decimal" if same_layout and remembered.decimal and not options.decimal:
+            yield replace(options, decimal=remembered.decimal)
+        case "--timezone" if remembered.timezone not in (None, AS_WRITTEN) and not options.timezone:
+            yield replace(options, timezone=remembered.timezone)
+
+
+def _order_fits(dataset: Dataset, reading: Reading) -> bool:
+    """Whether the dates lie as close together, and as close after the dataset's, as under the other order."""
+    if len(reading.report.date_problems) > 0.02 * len(reading.table):
+        return False
+    other_order = "dmy" if reading.options.date_order == "mdy" else "mdy"
+    try:
+        other = read_incidents(reading.table, replace(reading.options, date_order=other_order))
+    except Question:
+        return True
+    covered = dataset.as_imported.period()
+
+    def remoteness(period: tuple[date, date] | None) -> tuple[float, float]:
+        if period is None:
+            return float("inf"), 0
+        return (period[1] - period[0]).days, abs((period[1] - covered[1]).days) if covered else 0
+
+    return remoteness(reading.report.period) <= remoteness(other.report.period)

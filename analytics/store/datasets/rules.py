@@ -1,0 +1,105 @@
+"""A dataset's offense groups, excluded points and areas. They never touch the rows as imported."""
+
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+
+from analytics import sql
+from analytics.errors import InputError
+from analytics.store.datasets.dataset import KIND, Dataset, Point, all_datasets, find_dataset
+from analytics.store.datasets.writing import written
+from analytics.store.incidents import Incidents
+from analytics.store.layer_guesses import area_key
+from analytics.store.layers import load_layer
+from analytics.store.workspace import Workspace
+
+_POINTS = pa.schema([("lon", pa.float64()), ("lat", pa.float64())])
+_POINT_AREAS = _POINTS.append(pa.field("area", pa.string()))
+
+
+def set_groups(workspace: Workspace, name: str, groups: Mapping[str, str]) -> Dataset:
+    """Count each of these offenses under its group. Groups that differ only in letter case are one."""
+    with workspace.writing():
+        dataset = existing(workspace, name)
+        tidy = {offense: " ".join(group.split()) for offense, group in groups.items() if group.strip()}
+        spelling = {own.casefold(): own for own in dataset.as_imported.offense_names() if own not in tidy}
+        tidy = {offense: spelling.setdefault(group.casefold(), group) for offense, group in tidy.items()}
+        changed = amend(
+            workspace, dataset, groups={own: group for own, group in tidy.items() if own != group}
+        )
+    workspace.log("Changed offense groups", name)
+    return changed
+
+
+def set_excluded(workspace: Workspace, name: str, points: Iterable[Point]) -> Dataset:
+    """Leave the incidents on these points off the maps. They stay in the counts."""
+    with workspace.writing():
+        changed = amend(workspace, existing(workspace, name), excluded=sorted(set(points)))
+    workspace.log("Changed excluded points", name)
+    return changed
+
+
+def refresh(workspace: Workspace) -> None:
+    """Name the incidents' areas afresh, after a layer of areas has come or gone."""
+    with workspace.writing():
+        for dataset in all_datasets(workspace):
+            amend(workspace, dataset)
+
+
+def existing(workspace: Workspace, name: str) -> Dataset:
+    if (dataset := find_dataset(workspace, name)) is None:
+        raise InputError(f"The dataset {name} is no longer there. Choose another.")
+    return dataset
+
+
+def amend(workspace: Workspace, dataset: Dataset, **rules: Any) -> Dataset:
+    """Change a dataset's rules in place, so that undo still undoes its last import."""
+    files = {**dataset.item.files, "rows": dataset.rows}
+    return save(workspace, dataset.name, files, {**dataset.item.meta, **rules}, amend=True)
+
+
+def save(
+    workspace: Workspace, name: str, files: Mapping[str, Path], meta: Mapping[str, Any], *, amend: bool
+) -> Dataset:
+    """Store a dataset with its rules applied. Without any, the rows as imported are what analyses query."""
+    rows = files["rows"]
+    files = {table: file for table, file in files.items() if table != "rows"} | {"incidents": rows}
+    groups, areas = meta["groups"], _point_areas(workspace, rows)
+    if groups or meta["excluded"] or len(areas):
+        tables = {
+            "stored": rows,
+            "offense_groups": pa.table(
+                {"offense": pa.array(groups, pa.string()), "name": pa.array(groups.values(), pa.string())}
+            ),
+            "excluded": points_table(meta["excluded"]),
+            "point_areas": areas,
+        }
+        files |= {"rows": rows, "incidents": written(workspace, "with_rules", tables)}
+    return Dataset(workspace.save(KIND, name, files, meta, amend=amend))
+
+
+def points_table(points: Iterable[Point]) -> pa.Table:
+    return pa.Table.from_pylist([{"lon": lon, "lat": lat} for lon, lat in points], _POINTS)
+
+
+def _point_areas(workspace: Workspace, rows: Path) -> pa.Table:
+    """The area around each point that has none. Beats are never mixed in among a file's own districts."""
+    item = workspace.item("areas")
+    if item is None or not item.meta["label"]:
+        return _POINT_AREAS.empty_table()
+    import shapely
+
+    layer = load_layer(item).dropna(subset=item.meta["label"])
+    labels = [str(label) for label in layer[item.meta["label"]]]
+    own = {area_key(name): name for name in Incidents(rows, rows).area_names()}
+    if 2 * len(own.keys() & set(map(area_key, labels))) < len(own):
+        return _POINT_AREAS.empty_table()
+    points = sql.query("datasets/without_area", {"stored": rows})
+    tree = shapely.STRtree(shapely.points(points.to_numpy(float)))
+    shape, point = tree.query(np.asarray(layer.geometry), "intersects")
+    point, first = np.unique(point, return_index=True)  # a point on a border goes to the first of its areas
+    names = pa.array([own.get(area_key(label), label) for label in labels], pa.string())
+    return pa.table([*points.to_numpy(float)[point].T, names.take(shape[first])], schema=_POINT_AREAS)

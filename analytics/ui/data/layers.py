@@ -1,0 +1,131 @@
+"""Map layers: adding a boundary, beats, streets or risk factors, and listing those that are stored."""
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+import streamlit as st
+
+from analytics.analyses.backdrop import backdrop
+from analytics.analyses.context import Context
+from analytics.errors import InputError, Question
+from analytics.reading import guess_columns, read_layer, read_table
+from analytics.store.datasets import all_datasets, refresh
+from analytics.store.datasets.dataset import name_from
+from analytics.store.datasets.extent import FAR_M, extent, gap_m
+from analytics.store.layer_guesses import guess_kind, guess_label
+from analytics.store.layers import LAYER_KINDS, add_layer, load_layer
+from analytics.store.workspace import LONGEST_NAME, Item, Workspace
+from analytics.ui import access, show, uploads
+from analytics.ui.data import questions, report
+from analytics.ui.data.draft import Draft, finish, upload_box
+from analytics.ui.data.manage import delete_button
+from analytics.ui.text import plain
+from analytics.views import words
+from analytics.views.data.previews import layer_map
+from analytics.views.maps import Map
+
+if TYPE_CHECKING:
+    import geopandas as gpd
+
+_FORMATS = "GeoJSON, a zipped shapefile, a GeoPackage, or a table with coordinates or WKT shapes."
+
+
+def layers(context: Context) -> None:
+    if draft := upload_box("Boundary, beats, streets or risk factors", "layer", _FORMATS):
+        _review(draft, context)
+    else:
+        _stored(context)
+
+
+def _review(draft: Draft, context: Context) -> None:
+    answers, table, layer = draft.answers, None, None
+    try:
+        table = cells = draft.once(
+            "table", answers.encoding, lambda: read_table(draft.upload, answers.encoding)
+        )
+        layer = draft.once("layer", answers, lambda: read_layer(cells, answers))
+    except InputError as error:
+        if isinstance(error, Question):
+            draft.asked[error.option] = str(error)
+        if not isinstance(error, Question) or error.option == "--column" or answers.crs:
+            show.problem(error)
+    plain_table = table is not None and table.geometry is None
+    columns = (guess_columns(table) if table and plain_table else {}) | answers.columns
+    questions.ask(draft, context, table, columns)
+    if layer is not None:
+        _decision(draft, context, layer)
+    if table and plain_table:
+        questions.roles(draft, table, columns, ("x", "y"))
+        if layer is None and "--column" in draft.asked:
+            confirmed = {axis: columns.get(axis, "") for axis in "xy"}
+            st.button("Use these columns", type="primary", on_click=lambda: draft.answer(columns=confirmed))
+
+
+def _decision(draft: Draft, context: Context, layer: "gpd.GeoDataFrame") -> None:
+    own = access.current().can_edit
+    datasets = all_datasets(context.workspace) if own else []
+    columns = [column for column in layer.columns if column != layer.geometry.name]
+    titles, label = {kind: about.title for kind, about in LAYER_KINDS.items()}, None
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        likeliest = list(titles).index(guess_kind(layer))
+        kind = st.selectbox("What it is", list(titles), likeliest, titles.__getitem__, key=draft.key("kind"))
+        if kind != "boundary":
+            areas = [name for dataset in datasets for name in dataset.as_imported.area_names()]
+            guess = draft.once("label", (kind, draft.answers), lambda: guess_label(layer, kind, areas))
+            asks = "Column with each place's kind" if kind == "factors" else "Column with the names"
+            at = columns.index(guess) if guess else None
+            label = st.selectbox(asks, columns, at, key=draft.key(f"label:{kind}"), placeholder="None")
+        name = st.text_input("Name", name_from(draft.upload.name), LONGEST_NAME, key=draft.key("name"))
+        pressed = st.button("Add layer", type="primary")
+    names = f", such as {words.listed(list(layer[label].dropna().unique()[:3]))}" if label else ""
+    st.write(plain(f"{words.counted(len(layer), 'shape')}{names}. {LAYER_KINDS[kind].purpose}"))
+    if own and context.workspace.item(kind, " ".join(name.split())):
+        st.info("This will replace the layer of the same name.")
+    boxes = [box for dataset in datasets if (box := extent(dataset.as_imported))]
+    apart_m = min((gap_m(tuple(layer.total_bounds), box) for box in boxes), default=0)
+    if apart_m > FAR_M:
+        apart = context.units.distance(apart_m)
+        warning = f"This layer lies {apart} from your incidents. Check the file and its coordinate system."
+        st.warning(plain(warning), icon=":material/warning:")
+    if pressed:
+        with show.problems():
+            with uploads.destination(name) as workspace:
+                add_layer(workspace, kind, name, layer, label)
+                if kind == "areas":
+                    refresh(workspace)
+            finish(f"Added {name}.")
+    report.bullets(layer.attrs["notes"])
+    show.map(_map(layer, label, context if own else None), context, "layer")
+
+
+def _stored(context: Context) -> None:
+    workspace = context.workspace
+    for kind, about in LAYER_KINDS.items():
+        st.subheader(about.title, anchor=False)
+        items = workspace.items(kind)
+        st.caption(about.purpose + ("" if items else " None yet."))
+        for at, item in enumerate(items):
+            facts = words.counted(item.meta["features"], "shape")
+            facts += f", named by {item.meta['label']}" if item.meta["label"] else ""
+            facts += ". Not in use, since a later one is" if at and kind != "factors" else ""
+            with st.container(horizontal=True, vertical_alignment="center"):
+                st.markdown(f"**{plain(item.name)}**: {plain(facts)}.", width="stretch")
+                mapped = st.toggle("Show", key=f"show layer:{kind}:{item.name}")
+                if not workspace.read_only:
+                    delete_button(
+                        "Delete", item.name, "Incidents stay.", partial(_delete, workspace, item), kind
+                    )
+            if mapped:
+                show.map(_map(load_layer(item), item.meta["label"], context), context, f"{kind}:{item.name}")
+
+
+def _delete(workspace: Workspace, item: Item) -> None:
+    with workspace.writing():
+        workspace.delete(item.kind, item.name)
+        if item.kind == "areas":
+            refresh(workspace)
+
+
+def _map(layer: "gpd.GeoDataFrame", label: str | None, context: Context | None) -> Map:
+    labels = list(layer[label].fillna("").astype(str)) if label else None
+    return layer_map(layer.geometry, labels, backdrop(context) if context else [])

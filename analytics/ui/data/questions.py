@@ -1,0 +1,184 @@
+"""Asks what a file cannot settle, as plain choices, and lets the user overrule what it did."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from functools import cache, partial
+from zoneinfo import available_timezones
+
+import streamlit as st
+
+from analytics.analyses.backdrop import backdrop
+from analytics.analyses.context import Context
+from analytics.reading import AS_WRITTEN, ReadOptions, System, Table, offer_systems
+from analytics.ui import show
+from analytics.ui.data.draft import Draft
+from analytics.ui.text import plain
+from analytics.views.data.previews import choices_map
+
+ROLE_NAMES = {
+    "id": "Case number",
+    "start": "Date and time",
+    "end": "End of the time window",
+    "offense": "Offense",
+    "x": "Longitude or x",
+    "y": "Latitude or y",
+    "area": "Beat or district",
+    "address": "Address",
+    "weight": "Count (-1 retracts)",
+}
+_ONE_COLUMN = ("x", "y", "weight")
+_DEGREES = "EPSG:4326"
+
+
+@cache
+def _choices() -> dict[str, tuple[str, str, Mapping[str, str]]]:
+    """Each option that is a simple choice: its field of ReadOptions, its label and its values."""
+    orders = {
+        "mdy": "Month first: 02/03/24 is February 3, 2024",
+        "dmy": "Day first: 02/03/24 is March 2, 2024",
+        "ymd": "Year first: 24/02/03 is February 3, 2024",
+    }
+    marks = {"point": "1,234 is over a thousand", "comma": "1,234 is a little over one"}
+    zones = {zone: f"Convert to {zone}" for zone in sorted(available_timezones())}
+    encodings = {
+        "utf-8": "Unicode (UTF-8)",
+        "utf-16": "Unicode (UTF-16)",
+        "cp1252": "Western European (Windows)",
+        "mac_roman": "Western European (Mac)",
+        "cp850": "Western European (DOS)",
+        "cp1250": "Central European",
+        "cp1251": "Cyrillic",
+        "cp1253": "Greek",
+        "cp1254": "Turkish",
+        "cp1255": "Hebrew",
+        "cp1256": "Arabic",
+        "cp932": "Japanese",
+        "cp949": "Korean",
+        "gb18030": "Chinese (simplified)",
+        "cp950": "Chinese (traditional)",
+    }
+    return {
+        "--date-order": ("date_order", "Order of the dates", orders),
+        "--timezone": ("timezone", "Times marked as UTC", {AS_WRITTEN: "Keep them as written"} | zones),
+        "--decimal": ("decimal", "Commas in numbers", marks),
+        "--encoding": ("encoding", "Text encoding", encodings),
+    }
+
+
+def ask(draft: Draft, context: Context, table: Table | None, columns: Mapping[str, str]) -> None:
+    """Every question that the file has raised. An answered one stays, so that its answer can be changed."""
+    for option, question in draft.asked.items():
+        if option == "--crs" and table:
+            with st.container(border=True):
+                _find_system(draft, context, table, columns)
+        elif option in _choices():
+            with st.container(border=True):
+                st.markdown(plain(question))
+                _choose(draft, option, draft.answers)
+
+
+def roles(
+    draft: Draft, table: Table, columns: Mapping[str, str], names: Sequence[str] = (*ROLE_NAMES,)
+) -> None:
+    """The column for each role. Several are joined, as a date and a time are."""
+
+    def keep(role: str, chosen: list[str] | str | None) -> None:
+        # Positions, since a header may itself hold a plus sign or be a number.
+        headers = [chosen] if isinstance(chosen, str) else chosen or []
+        specs = [str(table.headers.index(h) + 1) if "+" in h and len(headers) > 1 else h for h in headers]
+        draft.answer(columns=draft.answers.columns | {role: "+".join(specs)})
+
+    for place, role in zip(st.columns(3) * 3, names, strict=False):
+        spec = columns.get(role, "")
+        headers = table.resolve(spec) if table.has(spec) else []
+        label = ROLE_NAMES[role]
+        if role in _ONE_COLUMN:
+            bound = draft.bound(role, next(iter(headers), None), partial(keep, role))
+            place.selectbox(label, table.headers, index=None, placeholder="None", **bound)
+        else:
+            bound = draft.bound(role, headers, partial(keep, role))
+            place.multiselect(label, table.headers, select_all=False, placeholder="None", **bound)
+
+
+def overrule(draft: Draft, settled: ReadOptions) -> None:
+    """The options that the file did not ask about, for when it was read wrong all the same."""
+    with st.expander("Dates, coordinate system and text encoding"):
+        unasked = [option for option in _choices() if option not in draft.asked]
+        for place, option in zip(st.columns(2) * 2, unasked, strict=False):
+            with place:
+                _choose(draft, option, settled)
+        if "--crs" not in draft.asked:
+            with st.container(horizontal=True, vertical_alignment="bottom"):
+                _system_code(draft, settled)
+                _swap(draft, settled)
+                st.button("Find it by place", on_click=lambda: draft.asked.update({"--crs": ""}))
+
+
+def _choose(draft: Draft, option: str, shown: ReadOptions) -> None:
+    name, label, values = _choices()[option]
+    value = getattr(shown, name)
+    bound = draft.bound(name, value if value in values else None, lambda new: draft.answer(**{name: new}))
+    if option in draft.asked and len(values) <= 3:
+        st.radio(label, list(values), None, values.__getitem__, **bound)
+    else:
+        placeholder = "Choose one" if option in draft.asked else "From the file"
+        st.selectbox(label, list(values), None, values.__getitem__, placeholder=placeholder, **bound)
+
+
+def _system_code(draft: Draft, shown: ReadOptions) -> None:
+    bound = draft.bound("crs", shown.crs or "", lambda code: draft.answer(crs=code.strip() or None))
+    st.text_input("Coordinate system's code, if you know it", placeholder="EPSG:2263", **bound)
+
+
+def _swap(draft: Draft, shown: ReadOptions) -> None:
+    def keep(swap: bool) -> None:
+        # Naming the system, too, overrules a swap that was remembered with it.
+        draft.answer(
+            swap_axes=swap, crs=None if "--crs" in draft.asked and not shown.crs else shown.crs or _DEGREES
+        )
+
+    st.toggle("Swap x and y", **draft.bound("swap", shown.swap_axes, keep))
+
+
+def _find_system(draft: Draft, context: Context, table: Table, columns: Mapping[str, str]) -> None:
+    answers = draft.answers
+    if not answers.crs:
+        st.markdown(
+            "The coordinates are not longitude and latitude. Say where they are, to find their system."
+        )
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        place = st.text_input(
+            "State, province or country",
+            placeholder="Missouri",
+            key=draft.key("place"),
+            on_change=lambda: draft.answer(crs=None),
+        ).strip()
+        _system_code(draft, answers)
+        _swap(draft, answers)
+    if not place:
+        return
+    axes = {axis: columns[axis] for axis in "xy" if axis in columns}
+    options = replace(answers, columns=axes, crs=None)
+    with show.problems():
+        systems = draft.once("systems", (place, options), lambda: offer_systems(table, place, options))
+        if not systems:
+            st.warning(plain(f"No system puts these points in {place}. Check the place, or swap x and y."))
+            return
+        labels = {system.code: _described(at + 1, system) for at, system in enumerate(systems)}
+        chosen = answers.crs if answers.crs in labels else None
+        bound = draft.bound("system", chosen, lambda code: draft.answer(crs=code))
+        st.radio(
+            "Choose the one that puts them in your city. The likeliest is first.",
+            list(labels),
+            None,
+            labels.__getitem__,
+            **bound,
+        )
+        if not answers.crs and len(systems) > 1:
+            lon, lat = [system.lon for system in systems], [system.lat for system in systems]
+            show.map(choices_map(lon, lat, backdrop(context)), context, "systems")
+
+
+def _described(number: int, system: System) -> str:
+    where = f"{abs(system.lat):.2f}°{'NS'[system.lat < 0]}, {abs(system.lon):.2f}°{'EW'[system.lon < 0]}"
+    return plain(f"({number}) Around {where}: {system.name}, {system.unit}")

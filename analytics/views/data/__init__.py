@@ -1,0 +1,1 @@
+"""Previews of a file that is about to be imported."""

@@ -1,0 +1,29 @@
+-- Pairs of unmatched incidents at the same moment, of which one may be a correction of the other:
+-- the same offenses placed a little differently, or the same place under another offense.
+WITH n AS (
+    SELECT * FROM new_cases WHERE "precision" != 'month' AND incident NOT IN (SELECT new FROM matches)
+),
+
+o AS (
+    SELECT * FROM old_cases WHERE start BETWEEN $first AND $last AND incident NOT IN (SELECT old FROM matches)
+),
+
+-- Offenses that the export was filtered to leave out, as opposed to renamed.
+left_out AS (
+    SELECT offense
+    FROM o
+    WHERE $comparable_offenses
+    GROUP BY offense
+    HAVING count(*) >= 5 AND offense NOT IN (SELECT offense FROM file WHERE offense IS NOT NULL)
+)
+
+SELECT n.incident AS new, o.incident AS old
+FROM n
+JOIN (SELECT * FROM o ANTI JOIN left_out USING (offense)) AS o ON n.start = o.start
+WHERE (NOT $ids_hold OR n.key IS NULL OR o.key IS NULL)
+  AND CASE
+      WHEN n.offenses != o.offenses THEN same_place(n, o, 25)
+      WHEN n."precision" = 'day' THEN same_place(n, o, 25) OR lower(n.address) = lower(o.address)
+      ELSE coalesce(same_place(n, o, 200), true) OR lower(n.address) = lower(o.address)
+  END
+ORDER BY n.offenses != o.offenses, meters(n, o), new, old

@@ -1,0 +1,1 @@
+DELETE FROM old_rows WHERE "row" IN (SELECT old FROM retracted)

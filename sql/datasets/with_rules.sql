@@ -1,0 +1,13 @@
+-- The rows as analyses see them: offenses under their groups, excluded points unmapped, missing areas filled in.
+SELECT r.* REPLACE (
+    coalesce(g.name, r.offense) AS offense,
+    if(x.lon IS NULL, r.lon, NULL) AS lon,
+    if(x.lon IS NULL, r.lat, NULL) AS lat,
+    coalesce(r.area, if(x.lon IS NULL, a.area, NULL)) AS area
+)
+FROM stored AS r
+LEFT JOIN offense_groups AS g ON r.offense = g.offense
+LEFT JOIN (SELECT DISTINCT round(lon, 5) AS lon, round(lat, 5) AS lat FROM excluded) AS x
+    ON round(r.lon, 5) = x.lon AND round(r.lat, 5) = x.lat
+LEFT JOIN point_areas AS a ON r.lon = a.lon AND r.lat = a.lat
+ORDER BY r.incident, r.lead DESC, r.offense

@@ -1,0 +1,49 @@
+"""`beatlens import`."""
+
+import pytest
+
+from analytics.store.catalogue import Catalogue
+from analytics.store.links import redeem
+from analytics.store.workspaces import all_workspaces
+from tests.data.exports import crimes
+
+
+@pytest.fixture
+def run(beatlens, tmp_path, data_dir):
+    def run(rows, *options):
+        rows.to_csv(tmp_path / "week.csv", index=False)
+        return beatlens(
+            "import", tmp_path / "week.csv", "--workspace", "Unit", "--data-dir", data_dir, *options
+        )
+
+    return run
+
+
+def test_the_first_import_creates_the_workspace_and_later_ones_join(run, data_dir):
+    first = run(crimes(0, 30))
+    assert "Created the workspace Unit" in first.out
+    assert redeem(Catalogue(data_dir), first.out.split("/s/")[1].strip(), "browser").role == "owner"
+    second = run(crimes(20, 50), "--json").json
+    assert [second[key] for key in ("new", "unchanged", "incidents", "owner_link")] == [20, 10, 50, None]
+    assert "Nothing was changed" in run(crimes(20, 50)).out
+
+
+def test_with_several_datasets_it_asks(run):
+    run(crimes(0, 10), "--dataset", "Crimes")
+    run(crimes(0, 10), "--dataset", "Calls")
+    asked = run(crimes(10, 20))
+    assert asked.code == 2 and "Calls; Crimes" in asked.err and "--dataset" in asked.err
+    assert run(crimes(10, 20), "--dataset", "crimes", "--json").json["incidents"] == 20
+
+
+def test_a_distant_file_needs_its_option(run):
+    run(crimes(0, 10))
+    far = crimes(10, 20).assign(latitude=40.1)
+    assert "--allow-distant" in run(far).err
+    assert run(far, "--allow-distant", "--json").json["incidents"] == 20
+
+
+@pytest.mark.parametrize("rows", [crimes(0, 0), crimes(0, 5).assign(count=0), crimes(0, 5).assign(count=-1)])
+def test_a_failed_import_leaves_no_workspace(run, data_dir, rows):
+    assert run(rows).code == 2
+    assert not all_workspaces(Catalogue(data_dir))
