@@ -1,48 +1,60 @@
-"""Ranked boxes from the count map or KDE, and their rolling backtest."""
+"""A forecast: ranked boxes for the days from a start, from what was known before it."""
 
 from dataclasses import dataclass
 
-import numpy as np
-from scipy import ndimage
+from analytics.forecast.history import History
+from analytics.forecast.models import FITTERS, Model, Settings
+from analytics.forecast.placement import Boxes, place
+from analytics.forecast.risk import Risk
+from analytics.forecast.study import Ground, Plan, Study, require_enough
+from analytics.spatial.projection import Floats
 
-from analytics.errors import InputError
-from analytics.spatial.grid import Grid
-from analytics.spatial.projection import Floats, Projection, strays
-
-METHODS = {"count": "Count map", "kde": "Kernel density (KDE)"}
-FEWEST_INCIDENTS = 20
-MOST_CELLS = 4_000_000
+# Only the latest this many are learned from. Older ones would cost time and change next to nothing.
+MOST_INCIDENTS = 400_000
 
 
 @dataclass(frozen=True)
 class HotSpots:
-    grid: Grid
-    expected: Floats  # incidents per cell over the horizon
-    ranked: np.ndarray  # the chosen cells, best first
+    start: int
+    study: Study
+    model: Model
+    risk: Risk
+    boxes: Boxes
+    incidents: int  # that it learned from
+    total: float  # expected in the whole area
+
+    @property
+    def expected(self) -> Floats:
+        return self.boxes.share * self.total
 
 
-def hot_spots(
-    lonlat: Floats, day: Floats, start: float, days: int, method: str, boxes: int, cell_m: float
-) -> HotSpots:
-    """Boxes for the `days` from `start`, from earlier incidents only."""
-    past = day < start
-    if past.sum() < FEWEST_INCIDENTS:
-        raise InputError(
-            f"A forecast needs {FEWEST_INCIDENTS} earlier incidents with a date and a place, and there are "
-            f"{past.sum()}. Choose more offenses or a longer period."
+@dataclass(frozen=True)
+class Forecaster:
+    """A model fitted before some day. It forecasts from that day, or from a later one with newer incidents."""
+
+    study: Study
+    history: History  # in meters, and still holding the future
+    settings: Settings
+    model: Model
+    outside: float  # the share of the past that lies outside the boundary
+
+    @classmethod
+    def fit(
+        cls, history: History, start: int, ground: Ground, plan: Plan, method: str, settings: Settings
+    ) -> "Forecaster":
+        history = history.each(lambda events: events[max(0, len(events.before(start)) - MOST_INCIDENTS) :])
+        everywhere = history.before(start)
+        study = Study.of(everywhere, ground, plan)
+        history = study.locate(history)
+        outside = 1 - len(history.incidents.before(start)) / len(everywhere.incidents)
+        past = history.before(start, settings.history_days)
+        require_enough(past)
+        return cls(study, history, settings, FITTERS[method](past, study, settings), outside)
+
+    def forecast(self, start: int) -> HotSpots:
+        past = self.history.before(start, self.settings.history_days)
+        require_enough(past)
+        risk, total = self.model.risk(past, self.study), past.daily_rate() * self.study.days
+        return HotSpots(
+            start, self.study, self.model, risk, place(risk, self.study), len(past.incidents), total
         )
-    projection = Projection.around(*lonlat[past].T)
-    xy = projection.to_meters(*lonlat[past].T)
-    grid = Grid.covering(projection, xy[~strays(xy)], cell_m, pad_m=2 * cell_m)
-    if grid.rows * grid.columns > MOST_CELLS:
-        raise InputError("The area is too large for boxes this small. Choose an area or larger boxes.")
-    counts = grid.count(xy)
-    surface = ndimage.gaussian_filter(counts, 0.5, mode="constant") if method == "kde" else counts
-    expected = surface * days / max(start - day[past].min(), 1)
-    ranked = np.argsort(-expected.ravel(), kind="stable")[:boxes]
-    return HotSpots(grid, expected, ranked[expected.ravel()[ranked] > 0])
-
-
-def hits(forecast: HotSpots, lonlat: Floats) -> int:
-    cells = forecast.grid.cells(forecast.grid.projection.to_meters(*lonlat.T))
-    return int(np.isin(cells, forecast.ranked).sum())

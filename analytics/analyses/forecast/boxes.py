@@ -1,0 +1,88 @@
+"""Boxes as map layers, with the names that officers know them by."""
+
+from dataclasses import replace
+
+import geopandas as gpd
+import numpy as np
+import pandas as pd
+import shapely
+
+from analytics.analyses.forecast.layers import NO_LAYERS, Layers
+from analytics.analyses.forecast.runs import Comparison, Forecast
+from analytics.forecast.calendar import day_of
+from analytics.forecast.placement import Boxes
+from analytics.privacy import SMALLEST_COUNT
+from analytics.spatial.projection import Floats, Projection
+from analytics.store.incidents import Incidents
+
+
+def box_layer(
+    incidents: Incidents, result: Forecast, method: str, layers: Layers = NO_LAYERS
+) -> gpd.GeoDataFrame:
+    """A square per box, with `past` incidents and, where known, its `area` and commonest `address`.
+
+    Without `incidents.detail`, no box is centered on a repeat address or has few past incidents.
+    """
+    spots, projection = result.spots, result.spots.study.tiles.projection
+    places = incidents.query("forecast/places", start=day_of(spots.start), left_out=result.left_out)
+    xy = projection.to_meters(places["lon"], places["lat"])
+    boxes = spots.boxes if incidents.detail else _off_center(spots.boxes, xy, places["incidents"].to_numpy())
+    places = places.assign(box=boxes.holding(xy)).query("box >= 0")
+
+    layer = _squares(boxes, projection, method, spots.start, spots.expected)
+    layer["past"] = np.bincount(places["box"], places["incidents"], len(boxes)).astype(int)
+    centers = projection.to_degrees(boxes.centers)
+    layer["area"] = _commonest(places, "area", len(boxes))
+    if layers.areas:
+        layer["area"] = pd.Series(layers.area_at(centers), dtype="str").fillna(layer["area"])
+    layer["address"] = _commonest(places, "address", len(boxes))
+    layer["lon"], layer["lat"] = centers.round(6).T
+    layer = layer.drop(columns=[name for name in ("area", "address") if layer[name].isna().all()])
+    return layer if incidents.detail else layer[layer["past"] >= SMALLEST_COUNT]
+
+
+def tested_layer(comparison: Comparison) -> gpd.GeoDataFrame:
+    """Every window's boxes, with their `hits`."""
+    layers = [
+        _squares(w.boxes, w.projection, method, w.start, w.expected).assign(hits=w.hits.round(3))
+        for method, windows in comparison.windows.items()
+        for w in windows
+    ]
+    return pd.concat(layers, ignore_index=True)
+
+
+def _squares(
+    boxes: Boxes, projection: Projection, method: str, start: int, expected: Floats
+) -> gpd.GeoDataFrame:
+    half = boxes.side_m / 2
+    squares = projection.unproject(shapely.box(*(boxes.centers - half).T, *(boxes.centers + half).T))
+    columns = {"rank": np.arange(len(boxes)) + 1, "expected": expected.round(4)}
+    return gpd.GeoDataFrame(
+        {"method": method, "start": str(day_of(start)), **columns}, geometry=squares, crs=4326
+    )
+
+
+def _commonest(places: pd.DataFrame, column: str, boxes: int) -> pd.Series:
+    counts = places.groupby(["box", column])["incidents"].sum().sort_values(ascending=False, kind="stable")
+    return (
+        counts.reset_index()
+        .drop_duplicates("box")
+        .set_index("box")[column]
+        .reindex(range(boxes))
+        .astype("str")
+    )
+
+
+def _off_center(boxes: Boxes, xy: Floats, counts: np.ndarray) -> Boxes:
+    """Move each box whose busiest place lies near its middle to the fixed grid's cell for that place.
+
+    A cell of a fixed grid says nothing of where in it the place is.
+    """
+    inside = pd.DataFrame({"box": boxes.holding(xy), "x": xy[:, 0], "y": xy[:, 1], "count": counts})
+    per_place = inside.query("box >= 0").groupby(["box", "x", "y"], as_index=False)["count"].sum()
+    busiest = per_place.loc[per_place.groupby("box")["count"].idxmax()]
+    box, place = busiest["box"].to_numpy(), busiest[["x", "y"]].to_numpy()
+    centered = abs(place - boxes.centers[box]).max(axis=1, initial=0) < boxes.side_m / 6
+    centers = boxes.centers.copy()
+    centers[box[centered]] = (np.floor(place[centered] / boxes.side_m) + 0.5) * boxes.side_m
+    return replace(boxes, centers=centers)

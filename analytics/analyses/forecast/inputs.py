@@ -1,0 +1,117 @@
+"""From a selection of incidents to the arrays that the methods take."""
+
+from dataclasses import dataclass, replace
+from datetime import date, timedelta
+
+import numpy as np
+
+from analytics.errors import InputError
+from analytics.forecast.calendar import Calendar, day_number, day_of
+from analytics.forecast.history import Events, History, shift_share
+from analytics.forecast.offenses import found_by_looking
+from analytics.store.incidents import Incidents
+from analytics.views import words
+
+LONGEST_LEAP_DAYS = 365
+STALE_DAYS = 7
+
+
+@dataclass(frozen=True)
+class Selection:
+    """The incidents that a forecast is about, up to the data's last day."""
+
+    incidents: Incidents
+    start: date
+    end: date  # the day after the data's last
+    left_out: tuple[str, ...]
+
+    @classmethod
+    def of(cls, incidents: Incidents, start: date | None) -> "Selection":
+        incidents.require_days()
+        covered = incidents.period()
+        assert covered
+        last = min(covered[1], incidents.last or covered[1])
+        if start and (start - last).days > LONGEST_LEAP_DAYS:
+            raise InputError(
+                f"The data ends on {words.day(last)}, more than a year before {words.day(start)}. "
+                "Choose an earlier start or use a newer export."
+            )
+        if start and start <= covered[0]:
+            raise InputError(
+                f"The data begins on {words.day(covered[0])}, so nothing is known before {words.day(start)}. "
+                "Choose a later start."
+            )
+        end = last + timedelta(1)
+        earlier = replace(incidents, last=min(last, (start or end) - timedelta(1))).offense_names()
+        # Leaving out is only a default, and one that must leave something.
+        keep_all = incidents.offenses or all(map(found_by_looking, earlier))
+        left_out = () if keep_all else tuple(filter(found_by_looking, incidents.offense_names()))
+        return cls(replace(incidents, last=last), start or end, end, left_out)
+
+    def calendar(self) -> Calendar:
+        """From all offenses and areas, since a real fall in a few of them looks just like missing reports."""
+        days = replace(self.incidents, offenses=(), areas=()).query("forecast/days")
+        return Calendar(days["day"].to_numpy(np.int64), days["incidents"].to_numpy(np.int64))
+
+    def events(self, shift: tuple[int, int] | None = None) -> Events:
+        self.incidents.require_places()
+        summary = self.incidents.summary()
+        if shift and summary.timed <= summary.dated / 2:
+            raise InputError(
+                "A shift needs the time of each incident, and the data gives only dates. Choose all hours."
+            )
+        return _events(self.incidents, self.left_out, shift)
+
+    def history(self, shift: tuple[int, int] | None) -> History:
+        related, chosen = None, self.incidents.offenses
+        if chosen or shift:
+            everything = replace(self.incidents, offenses=())
+            found = [
+                name for name in everything.offense_names() if found_by_looking(name) and name not in chosen
+            ]
+            related = _events(everything, tuple(found) if chosen else self.left_out, None)
+        return History(self.events(shift), related, self.calendar())
+
+    def notes(self) -> list[str]:
+        if not self.left_out:
+            return []
+        return [
+            f"Left out {words.listed(self.left_out, 8)}: police find these by looking, so they would forecast "
+            "the patrols. Choose offenses to include them."
+        ]
+
+    def calendar_notes(self) -> list[str]:
+        """Which days were not taken as days without crime."""
+        calendar = self.calendar().before(day_number(self.start))
+        recorded, notes = calendar.recorded, []
+        if missing := recorded[-1] - recorded[0] + 1 - len(recorded):
+            notes.append(f"Skipped {words.counted(int(missing), 'day')} missing from the export.")
+        if recorded[-1] < calendar.days[-1]:
+            days = words.days(day_of(recorded[-1] + 1), day_of(calendar.days[-1]))
+            notes.append(f"Reports for {days} look incomplete, so those days do not lower the forecast.")
+        return notes
+
+    def warnings(self) -> list[str]:
+        warnings = []
+        last = day_of(self.calendar().before(day_number(self.start)).days[-1])
+        if (self.start - last).days > STALE_DAYS:
+            warnings.append(
+                f"The latest incident is from {words.day(last)}, {(self.start - last).days} days before the "
+                "start. Expect this to do worse than its backtest, or use a newer export."
+            )
+        if found := [
+            n for n in self.incidents.offense_names() if found_by_looking(n) and n not in self.left_out
+        ]:
+            warnings.append(
+                f"Police find {words.listed(found)} by looking, so this partly forecasts where they already patrol."
+            )
+        return warnings
+
+
+def _events(incidents: Incidents, left_out: tuple[str, ...], shift: tuple[int, int] | None) -> Events:
+    rows = incidents.query("forecast/events", left_out=left_out)
+    weight = (
+        shift_share(rows["hour"].to_numpy(), rows["hours"].to_numpy(), shift) if shift else np.ones(len(rows))
+    )
+    day, known = (rows[name].to_numpy(np.int64) for name in ("day", "known"))
+    return Events(rows[["lon", "lat"]].to_numpy(float), day, known, weight)[weight > 0]

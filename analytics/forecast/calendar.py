@@ -1,0 +1,70 @@
+"""Which days an export really covers. A day that it lacks is unknown, not free of crime."""
+
+from dataclasses import dataclass
+from datetime import date, timedelta
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import ndimage
+
+from analytics.spatial.kernels import Ints
+
+_EPOCH = date(1970, 1, 1)
+
+
+def day_number(day: date) -> int:
+    return (day - _EPOCH).days
+
+
+def day_of(number: int) -> date:
+    return _EPOCH + timedelta(int(number))
+
+
+@dataclass(frozen=True)
+class Calendar:
+    """The days with any incident in the whole dataset, ascending, and how many each has."""
+
+    days: Ints
+    counts: Ints
+
+    def before(self, day: int) -> Self:
+        end = np.searchsorted(self.days, day)
+        return type(self)(self.days[:end], self.counts[:end])
+
+    @cached_property
+    def recorded(self) -> Ints:
+        """The days from the first to the last, without gaps in the export and without an unfinished end."""
+        if not len(self.days):
+            return self.days
+        daily = np.bincount(self.days - self.days[0], self.counts)
+        days = np.flatnonzero(~_gaps(daily))
+        return np.asarray(self.days[0] + days[: len(days) - _unfinished(days, daily[days])])
+
+    def covers(self, start: int, days: int) -> bool:
+        """Whether a window has ended, with most of its days recorded."""
+        inside = np.count_nonzero((self.recorded >= start) & (self.recorded < start + days))
+        return bool(inside > days / 2 and start + days - 1 <= self.days[-1])
+
+
+def _gaps(daily: NDArray[np.number]) -> NDArray[np.bool_]:
+    """Days in a stretch that should hold at least 20 incidents, and holds under a tenth of its due."""
+    level = ndimage.uniform_filter1d(daily, 91)
+    usual = np.quantile(level, 0.5, weights=daily, method="inverted_cdf")
+    length = max(5, int(20 / usual)) | 1
+    quiet = ndimage.uniform_filter1d(daily, length) < usual / 10
+    return np.asarray(ndimage.maximum_filter1d(quiet, length))
+
+
+def _unfinished(days: Ints, counts: NDArray[np.number]) -> int:
+    """How many of the last days, up to a week, fall clearly short of their weekday: reports still due."""
+    for back in range(1, 8):
+        if len(days) < back + 7:
+            return back - 1
+        earlier = slice(-back - 56, -back)
+        alike = counts[earlier][(days[-back] - days[earlier]) % 7 == 0]
+        usual = alike.mean() if len(alike) > 2 else counts[earlier].mean()
+        if counts[-back] >= min(0.75 * usual, usual - 2 * np.sqrt(usual)):
+            return back - 1
+    return 7

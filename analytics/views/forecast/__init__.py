@@ -1,0 +1,1 @@
+"""Forecasts as sentences, maps, charts and tables."""

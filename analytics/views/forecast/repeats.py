@@ -1,0 +1,75 @@
+"""The Knox table."""
+
+from itertools import pairwise, product
+from typing import Any
+
+import altair as alt
+import numpy as np
+import pandas as pd
+
+from analytics.forecast.knox import Knox
+from analytics.units import Units
+from analytics.views import words
+from analytics.views.colors import FALL_TO_RISE
+
+# A ratio is worth acting on from this size, if it is also unlikely to be chance.
+NOTABLE_RATIO = 1.2
+SIGNIFICANT = 0.05
+
+
+def sentence(result: Knox, units: Units) -> str:
+    """About the first time band, as far out as every distance band stands out."""
+    notable = ((result.ratios >= NOTABLE_RATIO) & (result.p_values <= SIGNIFICANT))[:, 0]
+    reach = int(np.cumprod(notable[1:]).sum())
+    soon = f"within {words.counted(result.limits_days[0], 'day')}"
+    repeats = f"at the same place {result.ratios[0, 0]:.1f} times as often as by chance"
+    if not reach:
+        none = "There is no clear near-repeat pattern"
+        return f"{none}, but a second incident follows {soon} {repeats}." if notable[0] else f"{none} {soon}."
+    ratio = result.observed[1 : reach + 1, 0].sum() / result.expected[1 : reach + 1, 0].sum()
+    return (
+        f"After an incident, another follows {soon} and {units.distance(result.limits_m[reach])} {ratio:.1f} "
+        f"times as often as by chance{f', and {repeats}' if notable[0] else ''}."
+    )
+
+
+def knox_table(result: Knox, units: Units) -> pd.DataFrame:
+    far = units.distance
+    distances = ["Same place", f"Up to {far(result.limits_m[1])}"]
+    distances += [f"{far(low)} to {far(high)}" for low, high in pairwise(result.limits_m[1:])]
+    times = [
+        f"{low + 1}–{high}" if high > low + 1 else str(high)
+        for low, high in pairwise((-1, *result.limits_days))
+    ]
+    return pd.DataFrame(product(distances, times), columns=["Distance", "Days apart"]).assign(
+        **{
+            "Pairs": result.observed.ravel(),
+            "By chance": result.expected.ravel().round(1),
+            "Ratio": result.ratios.ravel().round(2),
+            "p-value": result.p_values.ravel().round(3),
+        }
+    )
+
+
+def ratio_chart(table: pd.DataFrame) -> Any:
+    rows = table.dropna().rename(columns={"p-value": "p"})
+    rows["Label"] = rows["Ratio"].map("{:.2f}".format).astype(str) + np.where(
+        rows["p"] <= SIGNIFICANT, "*", ""
+    )
+    base = alt.Chart(rows).encode(
+        x=alt.X("Days apart:N", sort=list(table["Days apart"].unique()), axis=alt.Axis(labelAngle=0)),
+        y=alt.Y("Distance:N", sort=list(table["Distance"].unique())),
+        tooltip=["Pairs:Q", "By chance:Q", "Ratio:Q", "p:Q"],
+    )
+    scale = alt.Scale(domain=[0.5, 1, 2], range=list(FALL_TO_RISE[1:4]), clamp=True)
+    cells = base.mark_rect().encode(color=alt.Color("Ratio:Q", scale=scale, title="Times chance"))
+    # The cells are pale on any page, so their text is always dark.
+    return (cells + base.mark_text(color="#22262c").encode(text="Label:N")).properties(height=300)
+
+
+def method_note(result: Knox) -> str:
+    return (
+        f"Knox test on the latest {words.counted(result.incidents, 'incident')}: pairs are counted, then counted "
+        f"again with the dates shuffled {result.shuffles} times. A star marks p ≤ {SIGNIFICANT}; one cell in "
+        "twenty gets one by chance. Duplicate reports of one event raise the same-place ratio."
+    )
