@@ -2,13 +2,42 @@
 
 import streamlit as st
 
-from analytics.analyses import profile
-from analytics.ui import page, show
+from analytics.analyses.profile import search
+from analytics.analyses.profile.stored import ProfileOptions, SeriesChoice
+from analytics.profiling.settings import METHODS
+from analytics.ui import access, controls, page, show
+from analytics.ui.profile import parts, series
+from analytics.ui.profile.settings import expert_settings
+
+SHARED = {"search": "Search areas", "crimes": "Crimes", "compare": "Compare methods", "pattern": "Pattern"}
+# A viewer is shown the linked series, and nothing of other offenders.
+OWN = {"addresses": "Addresses", "solved": "Solved cases", "accuracy": "Accuracy"}
 
 context = page.begin("profile")
-context.incidents.require_places()
-recent = context.incidents.query("incidents/latest", most=500).dropna(subset="lon")
-st.write("Pick the incidents of the series.")
-picked = st.dataframe(recent, hide_index=True, on_select="rerun", height=250, key="picked").selection["rows"]
-crimes = tuple(map(tuple, recent.iloc[picked][["lon", "lat"]].to_numpy().tolist()))
-show.finding(profile.search_areas, context, profile.ProfileOptions(crimes))
+part = controls.tabs(SHARED if access.current().is_viewer else SHARED | OWN, key="profile.part")
+if part in ("solved", "accuracy"):
+    settings, _ = expert_settings(context)
+    (parts.solved_cases if part == "solved" else parts.diagnostics)(context, settings)
+else:
+    first, second, third = st.columns(3)
+    with first:
+        name = series.series_name(context)
+    chosen: SeriesChoice | None = SeriesChoice(name)
+    if name == series.NEW:
+        chosen = SeriesChoice(crimes=crimes) if (crimes := series.draft(context)) else None
+    if chosen:
+        with second:
+            chosen = series.with_switches(context, chosen)
+    if part == "pattern":
+        parts.describe(context, chosen)
+    elif chosen:
+        with third:
+            method = controls.choice("Method", METHODS, key="profile.method")
+        options = ProfileOptions(chosen, method, *expert_settings(context))
+        if part == "search":
+            show.finding(search.search_areas, context, options)
+        elif part == "crimes":
+            show.finding(search.influence, context, options)
+            series.manage(context, chosen)
+        else:
+            (parts.side_by_side if part == "compare" else parts.addresses)(context, options)

@@ -1,21 +1,48 @@
-"""Journey to crime, and the center of minimum distance."""
+"""Surfaces that need only the crimes: journey to crime, and Rossmo's formula."""
+
+from collections.abc import Callable
 
 import numpy as np
-from scipy.spatial.distance import cdist
 
+from analytics.profiling.area import SearchArea
+from analytics.spatial.neighbors import nearest_distances
 from analytics.spatial.projection import Floats
-from analytics.units import MILE_M
+
+# Meters from each of some crimes to each of many places, one row a crime.
+Metric = Callable[[Floats, Floats], Floats]
+# A weight for each distance in meters.
+Curve = Callable[[Floats], Floats]
+
+CRIMES_AT_ONCE = 25
 
 
-def journey_to_crime(places_m: Floats, crimes_m: Floats) -> Floats:
-    """Σ A·e^(−B·d) over the crimes, d in miles, scaled to sum to 1."""
-    surface: Floats = (1.89 * np.exp(-0.06 * cdist(places_m, crimes_m) / MILE_M)).sum(axis=1)
-    return surface / float(surface.sum())
+def direct(crimes: Floats, places: Floats) -> Floats:
+    return np.sqrt(squared(crimes, places))
 
 
-def center_of_minimum_distance(xy: Floats) -> Floats:
-    """By Weiszfeld's iteration."""
-    center: Floats = xy.mean(axis=0)
-    for _ in range(500):
-        center = np.average(xy, axis=0, weights=1 / np.maximum(np.hypot(*(xy - center).T), 1e-6))
-    return center
+def squared(crimes: Floats, places: Floats) -> Floats:
+    return (crimes[:, :1] - places[:, 0]) ** 2 + (crimes[:, 1:] - places[:, 1]) ** 2
+
+
+def manhattan(crimes: Floats, places: Floats) -> Floats:
+    return np.asarray(np.abs(crimes[:, :1] - places[:, 0]) + np.abs(crimes[:, 1:] - places[:, 1]))
+
+
+def journey_to_crime(crimes: Floats, area: SearchArea, decay: Curve, metric: Metric = direct) -> Floats:
+    """Σ f(d) over the crimes, as a density."""
+    total = np.zeros(len(area.xy))
+    for first in range(0, len(crimes), CRIMES_AT_ONCE):
+        for distance_m in metric(crimes[first : first + CRIMES_AT_ONCE], area.xy):
+            total += decay(np.maximum(distance_m, area.floor_m))
+    return area.scaled(total)
+
+
+def rossmo_buffer_m(crimes: Floats) -> float:
+    """Half the mean distance from each distinct site to the nearest other."""
+    sites = np.unique(crimes, axis=0)
+    return float(nearest_distances(sites).mean() / 2) if len(sites) > 1 else 0.0
+
+
+def rossmo(crimes: Floats, area: SearchArea, buffer_m: float, exponent: float = 1.2) -> Floats:
+    """Each crime adds d^−f beyond the buffer B and (2B − d)^−f within it, with Manhattan distance d."""
+    return journey_to_crime(crimes, area, lambda d: np.maximum(d, 2 * buffer_m - d) ** -exponent, manhattan)

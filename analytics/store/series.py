@@ -1,0 +1,85 @@
+"""Series of linked crimes. A saved one is a snapshot, so later imports leave it as it was."""
+
+import hashlib
+import re
+from dataclasses import astuple, dataclass, fields
+from datetime import datetime
+
+import pandas as pd
+
+from analytics.errors import InputError
+from analytics.memory import remembered
+from analytics.store.incidents import Incidents
+from analytics.store.workspace import Item, Workspace, valid_name
+
+KIND = "series"
+MOST_CRIMES = 500
+
+
+@dataclass(frozen=True)
+class Crime:
+    lon: float | None
+    lat: float | None
+    id: str | None = None
+    start: datetime | None = None
+    offense: str | None = None
+    address: str | None = None
+
+
+Crimes = tuple[Crime, ...]
+_COLUMNS = [field.name for field in fields(Crime)]
+
+
+def crimes_of(rows: pd.DataFrame) -> Crimes:
+    """The rows of a table with `lon`, `lat` and any of a crime's other fields, oldest first."""
+    if len(rows) > MOST_CRIMES:
+        raise InputError(
+            f"A series may have up to {MOST_CRIMES} crimes, and this has more. Keep only one offender's crimes."
+        )
+    rows = rows.reindex(columns=_COLUMNS).sort_values(["start", "id", "lon", "lat"]).astype(object)
+    return tuple(Crime(*row) for row in rows.where(rows.notna(), None).itertuples(index=False))
+
+
+def crimes_in(incidents: Incidents) -> Crimes:
+    incidents.require_places()
+    return crimes_of(incidents.query("incidents/latest", most=MOST_CRIMES + 1))
+
+
+def crime_keys(crimes: Crimes) -> list[str]:
+    """A name for each crime that lasts when others are added, and shows nothing about it in an address bar."""
+    texts = [f"{crime.id} {crime.lon} {crime.lat} {crime.start}" for crime in crimes]
+    numbered = (f"{text} {texts[:at].count(text)}" for at, text in enumerate(texts))
+    return [hashlib.sha256(text.encode()).hexdigest()[:8] for text in numbered]
+
+
+def find_cases(incidents: Incidents, text: str) -> tuple[pd.DataFrame, list[str]]:
+    """The incidents whose case numbers are listed in the text, whatever the filter, and the numbers not found."""
+    entries = [entry for part in re.split(r"[,;\t\r\n]", text) if (entry := part.strip(" \u00a0\"'"))]
+    # A space may be part of a case number, or may stand between two.
+    numbers = {_plain(number) for entry in entries for number in (entry, *entry.split())}
+    found = incidents.everything().query("profiling/cases", numbers=tuple(sorted(numbers)))
+    known = set(found["matched"])
+    meant = [number for entry in entries for number in ([entry] if _plain(entry) in known else entry.split())]
+    missing = [number for number in dict.fromkeys(meant) if _plain(number) not in known]
+    return found[found["matched"].isin([_plain(number) for number in meant])].drop(columns="matched"), missing
+
+
+def _plain(number: str) -> str:
+    return number.upper().lstrip("0")
+
+
+def save_series(workspace: Workspace, name: str, crimes: Crimes, *, replace: bool = False) -> Item:
+    with workspace.writing():
+        if not replace and workspace.item(KIND, valid_name(name)):
+            raise InputError(
+                f"There is already a series called “{name}”. Choose another name, or replace it."
+            )
+        table = pd.DataFrame(map(astuple, crimes), columns=_COLUMNS)
+        item = workspace.save(KIND, name, {"crimes": table}, {"crimes": len(crimes)})
+    workspace.log("Saved", f"Series: {item.name}")
+    return item
+
+
+@remembered
+def load_series(item: Item) -> Crimes:
+    return crimes_of(pd.read_parquet(item.files["crimes"]))

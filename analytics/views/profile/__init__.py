@@ -1,0 +1,1 @@
+"""Profiles, diagnostics and patterns as sentences, maps, charts and files."""

@@ -1,0 +1,6 @@
+-- The latest incidents that can be part of a series.
+SELECT id, start, offense, address, lon, lat
+FROM incidents
+WHERE lon IS NOT NULL
+ORDER BY start DESC NULLS LAST, incident
+LIMIT $most
