@@ -3,5 +3,8 @@
 from pathlib import Path
 
 from sample_data.generate.city import write_city
+from sample_data.generate.nibrs import write_state
 
-write_city(Path(__file__).resolve().parents[1])
+folder = Path(__file__).resolve().parents[1]
+write_city(folder)
+write_state(folder)

@@ -1,0 +1,145 @@
+"""The findings about which jurisdictions are alike."""
+
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from analytics.analyses.context import Context
+from analytics.analyses.findings import finding
+from analytics.analyses.jurisdictions.grouping import cluster, profiles
+from analytics.analyses.jurisdictions.options import JurisdictionOptions
+from analytics.analyses.jurisdictions.stored import source_notes, stored_matrix
+from analytics.errors import InputError
+from analytics.nibrs.clustering import METHODS
+from analytics.nibrs.matrix import Matrix
+from analytics.nibrs.results import Clusters, Profiles
+from analytics.views.colors import BLUE, CATEGORIES, GRAY, ORANGE, Scale
+from analytics.views.exports import table_download
+from analytics.views.finding import Finding
+from analytics.views.jurisdictions import charts, sentences, tables
+from analytics.views.jurisdictions.county_map import county_map
+
+_COLORS = CATEGORIES[:-1]  # gray is for no cluster
+_STEADY_PEER = 0.5
+
+
+@finding("jurisdictions", "Clusters", public=True)
+def clusters(context: Context, options: JurisdictionOptions) -> Finding:
+    matrix, files = stored_matrix(context, options)
+    found = cluster(matrix, options)
+    by_method = [cluster(matrix, replace(options, method=method)) for method in METHODS]
+    table, scale = _colored(found)
+    shown, map_note = county_map(table, "Cluster (gray: none)", scale) if scale.starts else (None, "")
+    colors = np.array([*scale.colors, GRAY])[scale.bands(table["value"])]
+    comparison = " ".join(
+        f"{METHODS[other.method]} finds {other.partition.count}, of which {other.stability.holds.sum()} reliable."
+        for other in by_method
+    )
+    return Finding(
+        sentences.clustered(found, by_method),
+        warnings=_unweighted(found.profiles, options),
+        figures=[
+            (f"Agreement of halves: {METHODS[o.method]}", f"{o.stability.agreement:.2f}") for o in by_method
+        ],
+        map=shown,
+        charts=[charts.dendrogram(found.partition.tree, list(table["name"]), list(colors))],
+        table=tables.cluster_table(matrix, found, context.detail) if found.partition.count else None,
+        notes=[
+            *source_notes(matrix, files),
+            sentences.compared(matrix, found.profiles),
+            comparison,
+            sentences.STABILITY_NOTE,
+            *sentences.left_out(matrix, found.profiles),
+            map_note,
+        ],
+        downloads=[table_download("Clusters", "clusters", tables.membership_table(found), public=True)],
+    )
+
+
+def _colored(found: Clusters) -> tuple[pd.DataFrame, Scale]:
+    """Only reliable clusters get a color. Past the palette's end, the rest share its last."""
+    table = found.table
+    names = [name for name, holds in zip(found.names, found.stability.holds, strict=True) if holds]
+    bands = {name: min(at, len(_COLORS) - 1) for at, name in enumerate(names)}
+    labels = names if len(names) <= len(_COLORS) else [*names[: len(_COLORS) - 1], "Others"]
+    tips = table["name"] + np.where(
+        table["holds"], ": cluster " + table["cluster"].fillna(""), ": no reliable cluster"
+    )
+    scale = Scale(tuple(range(len(labels))), _COLORS[: len(labels)], tuple(labels))
+    return table.assign(value=table["cluster"].map(bands).astype(float), tip=tips), scale
+
+
+def _unweighted(compared: Profiles, options: JurisdictionOptions) -> list[str]:
+    dropped = options.weighted and not compared.weighted_by
+    return ["The target cannot be ranked, so the attributes are not weighted by it."] * dropped
+
+
+def chosen_agency(matrix: Matrix, compared: Profiles, wanted: str | None) -> str:
+    """The ORI of the agency with this ORI or name, by default the busiest."""
+    if wanted is None:
+        return str(compared.agencies["total"].idxmax())
+    agencies, text = matrix.agencies, wanted.strip().casefold()
+    named = agencies.index[
+        (agencies.index.str.casefold() == text) | (agencies["name"].str.casefold() == text)
+    ]
+    if named.empty:
+        raise InputError(
+            f"There is no jurisdiction '{wanted}'. Give its ORI, or its name as the results spell it."
+        )
+    if named[0] not in compared.agencies.index:
+        lacks = "incidents" if compared.basis == "shares" else "residents on record"
+        raise InputError(
+            f"{agencies['name'][named[0]]} has too few {lacks} to be compared on {compared.basis}. "
+            "Lower that limit, or add another year."
+        )
+    return str(named[0])
+
+
+@finding("jurisdictions", "Most like my agency", public=True)
+def peers(context: Context, options: JurisdictionOptions) -> Finding:
+    matrix, files = stored_matrix(context, options)
+    compared = profiles(matrix, options)
+    ori = chosen_agency(matrix, compared, options.agency)
+    name, found = matrix.agencies["name"][ori], compared.peers(ori)
+    table = tables.peer_table(matrix, found)
+    places = matrix.agencies.loc[[ori, *found.index]]
+    scale = Scale((0, 1), (ORANGE, BLUE), ("This agency", "Its peers"))
+    shown, map_note = county_map(
+        places.assign(value=1.0 * (places.index != ori), tip=places["name"]), "", scale
+    )
+    warnings = _unweighted(compared, options)
+    if len(found) and found["stays"].iloc[:3].mean() < _STEADY_PEER:
+        warnings.append("These likenesses are weak: half of the same incidents often gives other peers.")
+    return Finding(
+        sentences.closest(name, table),
+        warnings=warnings,
+        map=shown,
+        charts=[_against_peers(matrix, compared, ori, found.index, context.detail)] if len(found) else [],
+        table=table,
+        notes=[
+            *source_notes(matrix, files),
+            sentences.compared(matrix, compared),
+            "“Stays a peer” is how often it is still on this list when only a random half of the incidents is used.",
+            map_note,
+        ],
+        downloads=[table_download("Peers", "peers", table, public=True)],
+    )
+
+
+def _against_peers(matrix: Matrix, compared: Profiles, ori: str, others: pd.Index, detail: bool) -> object:
+    own, theirs = (
+        tables.visible_marks(compared, compared.agencies.index.get_indexer(oris), detail)
+        for oris in ([ori], others)
+    )
+    own = own.head(8)
+    values = pd.DataFrame(
+        {
+            "This agency": own["value"],
+            "Its peers": theirs["value"].reindex(own.index),
+            "Typical": own["typical"],
+        }
+    ).set_axis(matrix.labels(list(own.index)))
+    if compared.basis == "shares":
+        return charts.comparison_bars(100 * values, f"Percent of {matrix.subject}", "What sets it apart")
+    return charts.comparison_bars(values, "Per 100,000 residents a year", "What sets it apart")

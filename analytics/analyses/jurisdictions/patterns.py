@@ -1,0 +1,133 @@
+"""The findings about a target: where its pattern shows, and what goes with it."""
+
+import pandas as pd
+
+from analytics.analyses.context import Context
+from analytics.analyses.findings import finding
+from analytics.analyses.jurisdictions.options import JurisdictionOptions
+from analytics.analyses.jurisdictions.quality import lacking
+from analytics.analyses.jurisdictions.ranking import rank
+from analytics.analyses.jurisdictions.stored import source_notes, stored_matrix
+from analytics.errors import InputError
+from analytics.nibrs.attributes import CRIME_TYPE, OFFENSE, TARGETS
+from analytics.nibrs.matrix import Matrix
+from analytics.nibrs.results import Ranking
+from analytics.privacy import SMALLEST_COUNT
+from analytics.views import words
+from analytics.views.colors import Scale
+from analytics.views.exports import table_download
+from analytics.views.finding import Finding
+from analytics.views.jurisdictions import charts, sentences, tables
+from analytics.views.jurisdictions.county_map import county_map
+from analytics.views.maps import Map
+
+FEW_JURISDICTIONS = 15
+_HEATMAP_ROWS, _HEATMAP_COLUMNS = 100, 24
+
+
+@finding("jurisdictions", "Likelihood index", public=True)
+def likelihood(context: Context, options: JurisdictionOptions) -> Finding:
+    matrix, files = stored_matrix(context, options)
+    ranking = rank(matrix, options)
+    visible, table = (
+        tables.visible_ranking(ranking, context.detail),
+        tables.index_table(ranking, context.detail),
+    )
+    shown, map_note = _rate_map(matrix, ranking, visible)
+    drawn = []
+    if ranking.test:
+        drawn = [charts.rate_intervals(visible), charts.index_against_rate(visible, matrix.subject)]
+    return Finding(
+        sentences.ranked(matrix, ranking, context.detail),
+        warnings=[*lacking(files), *_few(ranking)],
+        map=shown,
+        charts=drawn,
+        table=table,
+        notes=[
+            *source_notes(matrix, files),
+            *_passed_over(matrix, ranking, options),
+            *sentences.index_notes(matrix, ranking),
+            *sentences.left_out(matrix, ranking),
+            map_note,
+            *[tables.WITHHELD] * (not context.detail),
+        ],
+        downloads=[
+            table_download("Index", "index", table, public=True),
+            table_download("Matrix of counts", "matrix", tables.matrix_table(matrix)),
+        ],
+    )
+
+
+def _rate_map(matrix: Matrix, ranking: Ranking, visible: pd.DataFrame) -> tuple[Map | None, str]:
+    """The target's shrunk rate or, where that is too thin to go by, the overall rate."""
+    label = matrix.attributes[ranking.target].label if ranking.test else f"All {matrix.subject}"
+    values = visible["rate" if ranking.test else "overall_rate"].round(1)
+    tips = visible["name"] + values.map(lambda v: ": withheld" if pd.isna(v) else f": {v:,.1f} per 100,000")
+    title = f"{label}, per 100,000 a year" + " (gray: withheld)" * bool(values.isna().any())
+    return county_map(visible.assign(value=values, tip=tips), title, Scale.fitting(values))
+
+
+def _few(ranking: Ranking) -> list[str]:
+    count = len(ranking.table)
+    if ranking.declined or count >= FEW_JURISDICTIONS:
+        return []
+    return [f"With only {count} jurisdictions, the correlations and the index are rough."]
+
+
+def _passed_over(matrix: Matrix, ranking: Ranking, options: JurisdictionOptions) -> list[str]:
+    if options.target or ranking.target not in TARGETS:
+        return []
+    earlier = [key for key in TARGETS[: TARGETS.index(ranking.target)] if key in matrix.attributes]
+    if not earlier:
+        return []
+    return [
+        f"Not the default target, being too rare or not in the file: {words.listed(matrix.labels(earlier), 9)}."
+    ]
+
+
+@finding("jurisdictions", "What goes with it", public=True)
+def correlations(context: Context, options: JurisdictionOptions) -> Finding:
+    matrix, files = stored_matrix(context, options)
+    ranking = rank(matrix, options)
+    if ranking.declined == "jurisdictions" or ranking.correlations.empty:
+        raise InputError(sentences.declined(matrix, ranking, context.detail))
+    keys = list(ranking.correlations)
+    if not context.detail:
+        # The correlations of an attribute with a handful of incidents point to the places that had them.
+        keys = [key for key in keys if matrix.counts.loc[ranking.table.index, key].sum() >= SMALLEST_COUNT]
+    between = ranking.correlations.loc[keys, keys]
+    labeled = between.set_axis(matrix.labels(keys)).set_axis(matrix.labels(keys), axis=1)
+    kinds = [
+        key for key in keys if matrix.attributes[key].family in (CRIME_TYPE, OFFENSE) or key == ranking.target
+    ]
+    across = matrix.labels(kinds if len(kinds) > 2 else keys)[:_HEATMAP_COLUMNS]
+    down = [*across, *(label for label in labeled if label not in across)][:_HEATMAP_ROWS]
+    drawn = [
+        charts.heatmap(labeled.loc[down, across], "Crime types with each other, and with every attribute")
+    ]
+    sentence, table = sentences.declined(matrix, ranking, context.detail), None
+    if ranking.test:
+        target = matrix.attributes[ranking.target].label
+        character = labeled[target].drop(target).sort_values(ascending=False)
+        sentence = sentences.correlated(matrix, ranking, character)
+        drawn.insert(
+            0, charts.character_bars(character, f"The character vector of “{target}”: its strongest parts")
+        )
+        table = pd.DataFrame({"Attribute": character.index, "Correlation (r)": character.round(3).to_numpy()})
+    count = len(ranking.table)
+    note = (
+        f"These are correlations between the rates of {count} jurisdictions. They describe places, not people, and "
+        f"show no cause. One in twenty passes ±{sentences.chance_level(count):.2f} by chance, and nearly all rise "
+        "with the overall rate."
+    )
+    download = table_download(
+        "Correlations", "correlations", tables.correlation_table(matrix, between), public=True
+    )
+    return Finding(
+        sentence,
+        warnings=_few(ranking),
+        charts=drawn,
+        table=table,
+        notes=[*source_notes(matrix, files), note, *sentences.left_out(matrix, ranking)],
+        downloads=[download],
+    )

@@ -1,0 +1,107 @@
+"""The target's character vector, and each jurisdiction's index and rates."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from analytics.analyses.jurisdictions.options import JurisdictionOptions
+from analytics.errors import InputError
+from analytics.memory import remembered
+from analytics.nibrs.attributes import STAND_INS, TARGETS
+from analytics.nibrs.correlation import correlations, likelihood_index, placebo_test, unit_columns
+from analytics.nibrs.matrix import Matrix
+from analytics.nibrs.results import FEWEST_TO_RANK, PER, Ranking, has_enough_events
+from analytics.nibrs.shrinkage import shrunk_rates
+
+
+@dataclass(frozen=True)
+class Columns:
+    """The attributes that can be compared, and those that cannot."""
+
+    used: list[str]
+    lacking: list[str]
+    constant: list[str]
+
+
+def usable_columns(
+    matrix: Matrix, values: pd.DataFrame, column_set: str, target: str | None = None
+) -> Columns:
+    """`values` has the rates or shares of the agencies that are analyzed."""
+    wanted = [key for key, a in matrix.attributes.items() if a.is_in(column_set) or key == target]
+    known = [key for key in wanted if values[key].notna().all()]
+    varies = unit_columns(values[known].to_numpy()).any(axis=0) if len(values) else np.zeros(len(known), bool)
+    used = [key for key, varied in zip(known, varies, strict=True) if varied]
+    return Columns(
+        used, [key for key in wanted if key not in known], [key for key in known if key not in used]
+    )
+
+
+def with_rates(matrix: Matrix, options: JurisdictionOptions) -> pd.DataFrame:
+    agencies = matrix.agencies
+    return agencies[agencies["person_years"].notna() & (agencies["population"] >= options.min_population)]
+
+
+def choose_target(matrix: Matrix, options: JurisdictionOptions) -> str:
+    if options.target:
+        return matrix.key_of(options.target)
+    counts = matrix.counts.loc[with_rates(matrix, options).index]
+    known = [key for key in dict.fromkeys([*TARGETS, *counts]) if key in counts and counts[key].notna().all()]
+    return next((key for key in known if has_enough_events(counts[key])), (known or list(counts))[0])
+
+
+def rank(matrix: Matrix, options: JurisdictionOptions) -> Ranking:
+    return _rank(matrix, choose_target(matrix, options), options.columns, options.min_population)
+
+
+@remembered
+def _rank(matrix: Matrix, target: str, column_set: str, min_population: int) -> Ranking:
+    agencies = with_rates(matrix, JurisdictionOptions(min_population=min_population))
+    _require(matrix, agencies, target, min_population)
+    agencies = agencies[matrix.counts.loc[agencies.index, target].notna()]
+    counts, person_years = matrix.counts.loc[agencies.index], agencies["person_years"].to_numpy()
+    rates = counts.div(person_years, axis=0)
+    columns = usable_columns(matrix, rates, column_set, target)
+    events, totals = counts[target].to_numpy(), agencies["total"].to_numpy(float)
+    table = agencies.assign(
+        events=events.astype(int), overall_rate=PER * totals / person_years, likelihood=np.nan
+    )
+    table[["rate", "low", "high"]] = np.nan
+    if events.any():
+        shrunk = shrunk_rates(events, person_years)
+        table = table.assign(rate=PER * shrunk.rate, low=PER * shrunk.low, high=PER * shrunk.high)
+    declined, test = None, None
+    if len(agencies) < FEWEST_TO_RANK:
+        declined = "jurisdictions"
+    elif not has_enough_events(counts[target]):
+        declined = "events"
+    elif target not in columns.used:
+        declined = "constant"
+    else:
+        at = columns.used.index(target)
+        table["likelihood"] = likelihood_index(rates[columns.used].to_numpy(), at)
+        test = placebo_test(
+            counts[columns.used].to_numpy(), totals, person_years, at, np.random.default_rng(0)
+        )
+    table = table.sort_values(["likelihood", "name"], ascending=[False, True])
+    table["rank"] = table["likelihood"].round(12).rank(method="min", ascending=False).astype("Int64")
+    between = pd.DataFrame(correlations(rates[columns.used].to_numpy()), columns.used, columns.used)
+    return Ranking(target, table, between, test, declined, columns.lacking, columns.constant, min_population)
+
+
+def _require(matrix: Matrix, agencies: pd.DataFrame, target: str, min_population: int) -> None:
+    if matrix.agencies["person_years"].isna().all():
+        raise InputError(
+            "No jurisdiction has a population, so there are no rates to rank or correlate. Add a 'population' "
+            "column. The counts, and clusters on shares, need none."
+        )
+    if agencies.empty:
+        raise InputError(
+            f"No jurisdiction has {min_population:,} residents or more. Lower the smallest population."
+        )
+    if matrix.counts.loc[agencies.index, target].isna().all():
+        stand_in = matrix.attributes.get(STAND_INS.get(target, ""))
+        raise InputError(
+            f"{matrix.attributes[target].label} is not in this file, which is not the same as none. "
+            + (f"The nearest thing to it is '{stand_in.label}'." if stand_in else "Choose another target.")
+        )

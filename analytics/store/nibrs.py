@@ -1,0 +1,55 @@
+"""Keeps NIBRS state-years and plain tables, and counts their incidents by agency and attribute."""
+
+from collections.abc import Sequence
+
+import pandas as pd
+
+from analytics import sql
+from analytics.errors import InputError
+from analytics.reading.nibrs import FOLDS, NibrsFile
+from analytics.store.workspace import Item, Workspace
+
+KIND = "nibrs"
+# The totals that `counts` gives beside the attributes.
+CHOSEN, VICTIMS, EVERY_INCIDENT = -1, -2, -3
+
+File = NibrsFile | Item  # just read, or stored
+
+
+def add_nibrs(workspace: Workspace, files: Sequence[NibrsFile]) -> None:
+    with workspace.writing():
+        for file in files:
+            if workspace.item(KIND, file.name):
+                raise InputError(
+                    f"{file.name} is already here, and a second copy would double its counts. Nothing was added. "
+                    "To replace it, remove it first."
+                )
+        for file in files:
+            workspace.save(KIND, file.name, file.files, file.meta)
+            workspace.log("Imported", f"Jurisdictions: {file.name}")
+
+
+def stored_files(workspace: Workspace) -> list[Item]:
+    """The latest saved first."""
+    return workspace.items(KIND)
+
+
+def is_plain(file: File) -> bool:
+    return "counts" in file.files
+
+
+def agencies(file: File) -> pd.DataFrame:
+    """A row for each agency and year: ori, name, kind, state, county, year, population, months and covered."""
+    return sql.query("nibrs/listed", {"agencies": file.files["agencies"]})
+
+
+def counts(file: File, offenses: Sequence[str], attributes: pd.DataFrame) -> pd.DataFrame:
+    """`ori`, `attribute`, `fold` and `count`, where the count is not zero.
+
+    For a zip, `attributes` has the `field`, `list` and `code` of each numbered `attribute`. A plain table's
+    attributes are numbered as in its `columns`.
+    """
+    if is_plain(file):
+        return sql.query("nibrs/plain_matrix", file.files, offenses=list(offenses))
+    tables = {**file.files, "attributes": attributes}
+    return sql.query("nibrs/matrix", tables, offenses=list(offenses), folds=FOLDS)

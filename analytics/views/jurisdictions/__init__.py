@@ -1,0 +1,1 @@
+"""Jurisdiction results as maps, charts, tables and sentences."""

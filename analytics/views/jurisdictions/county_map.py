@@ -1,0 +1,45 @@
+"""Agencies on their counties."""
+
+import numpy as np
+import pandas as pd
+
+from analytics.nibrs.counties import counties, placed
+from analytics.views import words
+from analytics.views.colors import GRAY, Scale
+from analytics.views.maps import Features, Map
+
+
+def county_map(agencies: pd.DataFrame, title: str, scale: Scale) -> tuple[Map | None, str]:
+    """A map of agencies that have a `value` (NaN is gray) and a `tip`, and a note on how to read it.
+
+    The layers are public, so the caller withholds whatever a viewer may not see.
+    """
+    shown = placed(agencies)
+    if shown.empty:
+        return None, "There is no map, since no jurisdiction has a state and a county that could be found."
+    land = counties()[counties()["state"].isin(shown["fips"].str[:2])]
+    largest = shown.drop_duplicates("fips")
+    colors = np.array([*scale.colors, GRAY])[scale.bands(shown["value"])]
+    layers = [
+        Features("", land["shape"], GRAY, size=0.6, opacity=0.6, filled=False, public=True),
+        Features(
+            title,
+            land["shape"][largest["fips"]],
+            values=largest["value"].to_numpy(),
+            scale=scale,
+            opacity=0.6,
+            tips=list(land["name"][largest["fips"]]),
+            public=True,
+        ),
+        *(
+            Features("", dots["point"], str(color), size=5.0, tips=list(dots["tip"]), public=True)
+            for color, dots in shown.groupby(colors)
+        ),
+    ]
+    note = (
+        "Each dot is an agency, drawn somewhere in its county, and a county takes the color of its largest agency. "
+        "County outlines: U.S. Census Bureau."
+    )
+    if missing := list(agencies["name"].drop(shown.index)):
+        note += f" Not on the map, for want of a county: {words.listed(missing)}."
+    return Map(layers), note
