@@ -10,11 +10,15 @@ from filelock import FileLock
 
 from analytics.paths import ROOT
 from analytics.reading import read_incidents, read_layer
+from analytics.reading.nibrs import read_nibrs
 from analytics.reading.trips import read_trips
 from analytics.reading.zones import read_zones
 from analytics.store.catalogue import Catalogue
 from analytics.store.datasets import add_export
+from analytics.store.incidents import Incidents
 from analytics.store.layers import add_layer
+from analytics.store.nibrs import add_nibrs
+from analytics.store.series import crimes_in, save_series
 from analytics.store.trips import add_trips, add_zones
 from analytics.store.workspace import Workspace
 from analytics.store.workspaces import all_workspaces, create_workspace
@@ -48,3 +52,6 @@ def fill(workspace: Workspace) -> None:
         add_layer(workspace, kind, name, read_layer(FILES / name), label)
     add_trips(workspace, "solved_cases.csv", read_trips(FILES / "solved_cases.csv"))
     add_zones(workspace, "zones.geojson", read_zones(FILES / "zones.geojson"))
+    series = Incidents.of(read_incidents(FILES / "open_series.csv").rows)
+    save_series(workspace, "Open burglary series", crimes_in(series))
+    add_nibrs(workspace, read_nibrs([FILES / "nibrs_synthetic.zip"]))

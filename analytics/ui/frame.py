@@ -21,16 +21,18 @@ _STYLE = """<style>
 [data-testid="stDeckGlJsonChart"] { border: 1px solid #8884; border-radius: .4rem; overflow: hidden }
 </style>"""
 
-_LOGO = """<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 150 32" fill="#2b7fc3">
-<circle cx="14" cy="14" r="10" fill="none" stroke="#2b7fc3" stroke-width="3"/>
-<path d="M21 21l8 8" stroke="#2b7fc3" stroke-width="4"/><circle cx="14" cy="14" r="4.5" fill="#e0550b"/>
-<text x="37" y="24" font-family="sans-serif" font-size="21" font-weight="700">Beatlens</text></svg>"""
+_LENS = """<circle cx="14" cy="14" r="10" fill="none" stroke="#2b7fc3" stroke-width="3"/>
+<path d="M21 21l8 8" stroke="#2b7fc3" stroke-width="4"/><circle cx="14" cy="14" r="4.5" fill="#e0550b"/>"""
+_ICON = f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 32 32">{_LENS}</svg>'
+_LOGO = f"""<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 150 32">{_LENS}
+<text x="37" y="24" fill="#2b7fc3" font-family="sans-serif" font-size="21" font-weight="700">Beatlens</text></svg>"""
 
 
 def run() -> None:
-    st.set_page_config(page_title="Beatlens", layout="wide")
+    # Without an icon of ours, the browser would fetch the page's from Google.
+    st.set_page_config(page_icon=_ICON, layout="wide")
     st.html(_STYLE)
-    st.logo(_LOGO, size="large")
+    st.logo(_LOGO, size="large", icon_image=_ICON)
     granted = access.find()
     allowed = granted.pages if granted else []
     pages = {

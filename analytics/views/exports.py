@@ -37,12 +37,13 @@ class Download:
 
 def csv_bytes(table: pd.DataFrame) -> bytes:
     """A CSV that Excel opens in the right encoding, and in which no text runs as a formula."""
-    safe = pd.concat([_defused(column) for _, column in table.items()], axis=1) if table.shape[1] else table
-    header = list(_defused(pd.Series(table.columns.astype(str)))) or True
+    safe = pd.concat([defused(column) for _, column in table.items()], axis=1) if table.shape[1] else table
+    header = list(defused(pd.Series(table.columns.astype(str)))) or True
     return str(safe.to_csv(index=False, header=header, lineterminator="\r\n")).encode("utf-8-sig")
 
 
-def _defused(column: pd.Series) -> pd.Series:
+def defused(column: pd.Series) -> pd.Series:
+    """With an apostrophe before any text that a spreadsheet would run."""
     if column.dtype.kind in "biufMm":
         return column
     text = column.astype("string")

@@ -1,0 +1,69 @@
+import re
+import socket
+import subprocess
+import sys
+from dataclasses import fields
+
+import pytest
+
+from analytics.paths import ROOT
+from analytics.settings import Settings
+from analytics.store.links import redeem
+from tests.helpers import SAMPLE
+
+
+def test_help_imports_no_numerical_library():
+    script = "import sys; from analytics.cli import app; app(['--help'], standalone_mode=False); print(*sys.modules)"
+    loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, check=True).stdout.decode(
+        errors="replace"
+    )
+    assert "forecast" in loaded
+    assert not {"numpy", "pandas", "scipy", "duckdb", "pyarrow", "streamlit", "shapely"} & set(loaded.split())
+
+
+def test_every_setting_is_documented():
+    manual = (ROOT / "docs/hosting.md").read_text(encoding="utf-8")
+    assert [f.name for f in fields(Settings) if f"`--{f.name.replace('_', '-')}`" not in manual] == []
+
+
+def test_every_command_is_documented(beatlens):
+    manual = (ROOT / "docs/commands.md").read_text(encoding="utf-8")
+    commands = re.findall(r"^│ (\w+) ", beatlens("--help").out, re.M)
+    assert len(commands) > 10
+    assert [name for name in commands if f"`{name}" not in manual] == []
+
+
+def test_a_busy_port_gets_a_message(beatlens):
+    with socket.create_server(("127.0.0.1", 0)) as busy:
+        done = beatlens("--port", busy.getsockname()[1])
+    assert done.code == 2 and "choose another --port" in done.err
+
+
+def test_workspaces_issues_a_working_owner_link(beatlens, workspace):
+    (listed,) = beatlens("workspaces", "--json").json["workspaces"]
+    link = redeem(
+        workspace.catalogue, listed["owner_link"].removeprefix("http://localhost:8501/s/"), "browser"
+    )
+    assert (link.workspace, link.role) == (workspace, "owner")
+
+
+@pytest.mark.parametrize("command", ["inspect", "forecast", "backtest", "profile"])
+@pytest.mark.parametrize(
+    ("content", "cause"), [(b"", "empty"), (b"\x89PNG\r\n\x1a\n" + bytes(range(256)), "table")]
+)
+def test_a_file_that_is_no_table_gets_a_message(beatlens, tmp_path, command, content, cause):
+    (tmp_path / "a.csv").write_bytes(content)
+    done = beatlens(
+        command, tmp_path / "a.csv", *(["--out", tmp_path / "o.csv"] if command == "forecast" else [])
+    )
+    assert done.code == 2 and cause in done.err
+
+
+def test_brief_writes_one_file_that_needs_no_network(beatlens, tmp_path):
+    beatlens(
+        "brief", SAMPLE / "incidents.csv.gz", "--offense", "burglary", "--out", tmp_path / "b.html", "--json"
+    ).json
+    html = (tmp_path / "b.html").read_text(encoding="utf-8")
+    assert "The 28 days to Dec 14, 2025 had 138 incidents" in html
+    assert "Source: incidents.csv.gz" in html and "Incidents per sq mi" in html and "Left out." not in html
+    assert "<script" not in html and set(re.findall(r'(?:src|href)="(\w+):', html)) == {"data"}
