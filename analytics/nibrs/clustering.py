@@ -124,8 +124,9 @@ def stability(
         [adjusted_rand_score(*map(_alone_apart, pair)) * (max(pair[0]) >= 0) for pair in pairs]
     )
     recovery = np.mean([_overlaps(found, labels) for pair in pairs for labels in pair], axis=0)
-    shuffled = (_clumping(rng.permuted(profiles, axis=0)) for _ in range(SHUFFLES))
-    return Stability(float(agreement), recovery, _clumping(profiles) > max(shuffled))
+    shuffled = np.array([_clumping(rng.permuted(profiles, axis=0)) for _ in range(SHUFFLES)])
+    chance = shuffled.mean() + 3 * shuffled.std(ddof=1)
+    return Stability(float(agreement), recovery, bool(_clumping(profiles) > chance))
 
 
 def _clumping(profiles: Floats) -> float:

@@ -7,6 +7,7 @@ from analytics.nibrs.matrix import Floats, Integers
 
 # Candidates this close to the best join together with it.
 _NEAR_TIE = 0.008
+_UNRELATED = 0.5  # the similarity of rows with no correlation
 
 
 def quasi_clique_merger(similarity: Floats) -> Partition:
@@ -19,7 +20,8 @@ def quasi_clique_merger(similarity: Floats) -> Partition:
         graph = _contracted(similarity, nodes)
         groups = _disjoint(graph, _adjusted(graph, _grown(graph), first_level))
         nodes, first_level = [joined([nodes[at] for at in group], similarity) for group in groups], False
-    return Partition.of([node.members for node in _cut(nodes[0])], nodes[0])
+    cores = [part for node in _cut(nodes[0]) for part in _separate_parts(similarity, node)]
+    return Partition.of(_with_fringes(similarity, cores), nodes[0])
 
 
 def _contracted(similarity: Floats, nodes: list[Node]) -> Floats:
@@ -121,3 +123,34 @@ def _cut(root: Node) -> list[Node]:
             break
         cut = best[root]
     return [node for _, node in cut]
+
+
+def _separate_parts(similarity: Floats, node: Node) -> list[Node]:
+    """The node, or its parts if they are twice as far apart as they are wide.
+
+    The cut weighs by size, so it can leave a small cluster inside a large one's parent.
+    """
+    parts = [child for child in node.children if child.children]
+    if len(parts) < 2:
+        return [node]
+    nearest = _contracted(similarity, parts)[~np.eye(len(parts), dtype=bool)].max()
+    if 1 - nearest <= 2 * max(1 - part.density for part in parts):
+        return [node]
+    return [piece for part in parts for piece in _separate_parts(similarity, part)]
+
+
+def _with_fringes(similarity: Floats, cores: list[Node]) -> list[Integers]:
+    """A vertex left over joins the nearest core if it correlates with it half as well as its members do.
+
+    Growth gets stricter as a cluster grows, so a large one stops short of its own fringe.
+    """
+    if not cores:
+        return []
+    labels = np.full(len(similarity), -1)
+    for label, core in enumerate(cores):
+        labels[core.members] = label
+    pull = np.column_stack([similarity[:, core.members].mean(axis=1) for core in cores])
+    bar = (np.array([core.density for core in cores]) + _UNRELATED) / 2
+    nearest = pull.argmax(axis=1)
+    labels = np.where((labels < 0) & (pull.max(axis=1) >= bar[nearest]), nearest, labels)
+    return [np.flatnonzero(labels == label) for label in range(len(cores))]

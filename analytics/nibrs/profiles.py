@@ -19,7 +19,7 @@ def rate_profiles(counts: Floats, person_years: Floats) -> Floats:
 
 def typical_shares(counts: Floats, totals: Floats) -> Floats:
     weights = 1 / (totals + _ENOUGH_INCIDENTS)
-    return np.asarray(weights @ counts / max(weights @ totals, 1e-12))
+    return np.asarray(weights @ counts / np.maximum(weights @ totals, 1e-12))
 
 
 def share_profiles(counts: Floats, totals: Floats) -> Floats:

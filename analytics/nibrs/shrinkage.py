@@ -37,7 +37,8 @@ def shrunk_rates(events: Floats, person_years: Floats) -> ShrunkRates:
     own = expected / (_SHAPES + expected)  # the weight of a place's own evidence
     likelihood = special.gammaln(_SHAPES + events) - special.gammaln(_SHAPES)
     likelihood += _SHAPES * np.log1p(-own) + events * np.log(own)
-    belief = special.softmax(likelihood.sum(axis=1))
+    # The prior is flat in the spread of the true rates, which is 1 / √shape.
+    belief = special.softmax(likelihood.sum(axis=1) - np.log(_SHAPES[:, 0]) / 2)
 
     rates = mean * (_SHAPES + events) / (_SHAPES + expected)
     doubt_in_mean = (1 - own) ** 2 / (_SHAPES * own).sum(axis=1, keepdims=True)

@@ -30,8 +30,7 @@ def usable_columns(
     """`values` has the rates or shares of the agencies that are analyzed."""
     wanted = [key for key, a in matrix.attributes.items() if a.is_in(column_set) or key == target]
     known = [key for key in wanted if values[key].notna().all()]
-    varies = unit_columns(values[known].to_numpy()).any(axis=0) if len(values) else np.zeros(len(known), bool)
-    used = [key for key, varied in zip(known, varies, strict=True) if varied]
+    used = [key for key, z in zip(known, unit_columns(values[known].to_numpy()).T, strict=True) if z.any()]
     return Columns(
         used, [key for key in wanted if key not in known], [key for key in known if key not in used]
     )

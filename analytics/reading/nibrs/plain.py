@@ -106,7 +106,7 @@ def _from_counts(table: Table, roles: dict[str, str], rows: pd.DataFrame) -> _Ta
     tally, columns, unused = _Tally(), {}, []
     total = whole_numbers(table, roles["count"]) if "count" in roles else None
     for header in plain_roles.others(table, roles):
-        if says(header, _NOT_AN_ATTRIBUTE) or share_numeric(table.examples[header]) <= 0.5:
+        if not _may_be_counts(table, header):
             unused.append(header)
             continue
         values = numbers(table, header)
@@ -137,6 +137,10 @@ def _from_counts(table: Table, roles: dict[str, str], rows: pd.DataFrame) -> _Ta
     order = rows.sort_values(["ori", "year"]).index
     tally.counts = _folded(rows["ori"][order].to_numpy(), total[order].astype(int), counts[order])
     return tally
+
+
+def _may_be_counts(table: Table, header: str) -> bool:
+    return share_numeric(table.examples[header]) > 0.5 and not says(header, _NOT_AN_ATTRIBUTE)
 
 
 def _refuse_repeats(table: Table, rows: pd.DataFrame) -> None:
@@ -175,7 +179,9 @@ def _from_incidents(table: Table, roles: dict[str, str], rows: pd.DataFrame) -> 
             unused.append(header)
         else:
             marks[header] = column
-    if not marks and unused:
+    # Monthly rows of counts would pass for incidents, if some rare count were only ever 0 or 1.
+    only_flags = all(column.nunique() < 2 for column in marks.values())
+    if only_flags and "id" not in roles and any(_may_be_counts(table, header) for header in unused):
         _refuse_repeats(table, rows)
     if unused:
         tally.notes.append(f"Left out, since they are not categories of incidents: {', '.join(unused)}.")

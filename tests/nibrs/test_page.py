@@ -1,0 +1,136 @@
+import io
+import json
+import zipfile
+
+import pandas as pd
+import pytest
+
+from analytics.analyses import jurisdictions
+from analytics.analyses.context import Context
+from analytics.analyses.jurisdictions import JurisdictionOptions
+from analytics.reading.nibrs import read_nibrs
+from analytics.store import links
+from analytics.store.nibrs import add_nibrs, stored_files
+from sample_data.generate.nibrs import zipped
+from tests.helpers import SAMPLE, real_data, text_of
+
+TABS = {
+    "index": "The rate of “Hate crime” is clearly above average in",
+    "correlations": "Where “Hate crime” is common",
+    "clusters": "56 of 56 jurisdictions fall into 4 reliable clusters",
+    "peers": "Most like",
+    "quality": "Of 56 jurisdictions, 50 have a population and a full year",
+}
+
+
+@pytest.fixture
+def state(workspace, sample_files):
+    add_nibrs(workspace, sample_files)
+    return workspace
+
+
+@pytest.mark.parametrize("tab", TABS)
+def test_every_part_opens_for_an_owner_and_a_viewer(state, open_page, tab):
+    view = links.View("jurisdictions", {"jurisdictions.tab": [tab]})
+    token = links.create_link(state, "x", "viewer", pages=["jurisdictions"], view=view)
+    owner = open_page("jurisdictions", state, settings={"jurisdictions.tab": tab})
+    for app in (owner, open_page("jurisdictions", token=token)):
+        assert TABS[tab] in text_of(app)
+        assert "fictional" in text_of(app)
+
+
+def test_uploading(workspace, open_page):
+    app = open_page("jurisdictions", workspace)
+    assert "needs NIBRS data" in text_of(app)
+    app.file_uploader[0].set_value(
+        [("state.zip", (SAMPLE / "nibrs_synthetic.zip").read_bytes(), "application/zip")]
+    )
+    next(button for button in app.run().button if button.label == "Add").click().run()
+    assert [file.name for file in stored_files(workspace)] == ["NE-2019 (synthetic)"]
+    assert TABS["index"] in text_of(app)
+
+
+@pytest.mark.parametrize(
+    ("name", "settings", "said"),
+    [
+        ("LA-2019", {}, "tells little more than the overall rate"),
+        ("VT-2024", {}, "VT-2024 has no assault circumstances"),
+        ("VT-2024", {"jurisdictions.target": "gangland"}, "Gangland is not in this file"),
+        ("AZ-2016", {"jurisdictions.tab": "clusters"}, "Too few jurisdictions to cluster"),
+    ],
+)
+def test_real_first_screens(workspace, open_page, name, settings, said):
+    add_nibrs(workspace, read_nibrs([real_data(f"nibrs/{name}.zip")]))
+    assert said in text_of(open_page("jurisdictions", workspace, settings=settings))
+
+
+def test_a_viewer_gets_no_small_count_nor_a_rate_that_implies_one(state):
+    options = JurisdictionOptions(target="hate_crime")
+    full, shared = (
+        jurisdictions.likelihood(Context(state, detail=detail), options) for detail in (True, False)
+    )
+    small = full.table["Events"].between(1, 4)
+    names = set(full.table["Jurisdiction"][small])
+    assert len(names) > 10
+    (download,) = shared.downloads
+    for table in (shared.table, pd.read_csv(io.BytesIO(download.build()))):
+        rates = table[["Events", "Shrunk rate", "95% low", "95% high"]]
+        assert rates.isna().all(axis=1).tolist() == small.tolist()
+    assert not any(name in json.dumps(shared.charts[0].to_dict()) for name in names)
+    tips = [tip.split(": ") for layer in shared.map.layers for tip in layer.tips or [] if ": " in tip]
+    assert {name for name, value in tips if value == "withheld"} == names
+
+
+def test_a_viewers_other_parts_hide_small_counts(workspace):
+    rows = {
+        "agency": list("ABCDEFGHI"),
+        "population": 5_000,
+        "incidents": [40] * 8 + [3],
+        "rare": [2] + [0] * 8,
+    }
+    rows |= {
+        "home": [30, 28, 29, 31, 9, 8, 7, 9, 1],
+        "bar": [3, 5, 6, 5, 25, 28, 26, 27, 1],
+        "gun": [9, 8] * 4 + [0],
+    }
+    add_nibrs(workspace, read_nibrs([pd.DataFrame(rows)]))
+    viewer, options = Context(workspace, detail=False), JurisdictionOptions(agency="A", target="home")
+    quality = jurisdictions.data_quality(viewer, options)
+    assert quality.table["All incidents"].isna().tolist() == [False] * 8 + [True]
+    assert not quality.downloads
+    assert "rare" not in jurisdictions.correlations(viewer, options).table["Attribute"].tolist()
+    assert set(jurisdictions.peers(viewer, options).charts[0].data["attribute"]) == {"home", "gun"}
+    marks = jurisdictions.clusters(viewer, options).table["What marks it"][0]
+    assert "home" in marks
+    assert "bar" not in marks and "rare" not in marks
+    assert "2 events" not in jurisdictions.likelihood(viewer, JurisdictionOptions(target="rare")).sentence
+
+
+def test_the_command_writes_every_table(beatlens, tmp_path):
+    done = beatlens(
+        "nibrs", SAMPLE / "nibrs_synthetic.zip", "--target", "drug-dealing", "--out", tmp_path, "--json"
+    )
+    assert {path.stem for path in tmp_path.iterdir()} >= {"matrix", "correlations", "index", "clusters"}
+    first = pd.read_csv(tmp_path / "index.csv").iloc[0]
+    agency = done.json["agencies"][first["ORI"]]
+    assert (agency["rank"], round(agency["index"], 3), agency["cluster"]) == (
+        1,
+        first["Likelihood index"],
+        "D",
+    )
+
+
+@pytest.mark.parametrize("option", [("--target", "piracy"), ("--offense", "piracy"), ("--agency", "piracy")])
+def test_the_command_refuses_unknown_names(beatlens, option):
+    done = beatlens("nibrs", SAMPLE / "nibrs_synthetic.zip", *option)
+    assert done.code == 2
+    assert "piracy" in done.err
+
+
+def test_the_generator_reproduces_the_sample(planted):
+    def contents(source):
+        with zipfile.ZipFile(source) as archive:
+            return {name: archive.read(name) for name in archive.namelist()}
+
+    assert contents(io.BytesIO(zipped(planted[1], level=1))) == contents(SAMPLE / "nibrs_synthetic.zip")
+    assert (SAMPLE / "nibrs_synthetic.zip").stat().st_size < 1_500_000
