@@ -4,7 +4,7 @@ import dataclasses
 import re
 from collections.abc import Iterable
 from datetime import datetime
-from enum import StrEnum
+from enum import Enum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
@@ -21,13 +21,13 @@ app = typer.Typer()
 LISTED_BOXES = 10
 
 
-class Method(StrEnum):
-    auto = "auto"
-    count = "count"
-    kde = "kde"
-    promap = "promap"
-    sepp = "sepp"
-    rtm = "rtm"
+class Method(Enum):
+    AUTO = "auto"
+    COUNT = "count"
+    KDE = "kde"
+    PROMAP = "promap"
+    SEPP = "sepp"
+    RTM = "rtm"
 
 
 def start_option(help: str) -> Any:
@@ -131,7 +131,7 @@ def forecast(
     start: Annotated[
         datetime | None, start_option("The first day; by default the one after the data.")
     ] = None,
-    method: Annotated[Method, typer.Option(help="The model.", case_sensitive=False)] = Method.auto,
+    method: Annotated[Method, typer.Option(help="The model.", case_sensitive=False)] = Method.AUTO,
     areas: Areas = None,
     as_json: Json = False,
 ) -> None:
@@ -206,7 +206,7 @@ def backtest(
     from analytics.views.exports import write_layer
     from analytics.views.forecast import comparison
 
-    methods = tuple(dict.fromkeys(name.value for name in method or [Method.auto]))
+    methods = tuple(dict.fromkeys(name.value for name in method or [Method.AUTO]))
     options = analysis.ComparisonOptions(methods, flags.options(methods[0], start))
     incidents, layers = (
         reading.incidents(file),

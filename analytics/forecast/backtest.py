@@ -1,13 +1,13 @@
 """Forecasts made as of earlier dates, scored on what then happened."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy import special
 
 from analytics.forecast.history import Events, History
-from analytics.forecast.hot_spots import Forecaster
+from analytics.forecast.hot_spots import Forecaster, HotSpots
 from analytics.forecast.models import Settings
 from analytics.forecast.placement import Boxes, place
 from analytics.forecast.risk import Risk
@@ -16,6 +16,7 @@ from analytics.spatial.projection import Floats, Projection
 
 # Settings are fitted again when the history has grown by this much. Every window sees the latest incidents.
 REFIT_GROWTH = 1.2
+TRUSTED_HITS = 5  # added to both sides of the correction, which steadies it on thin data
 RESAMPLES = 2_000
 FEWEST_WINDOWS = 4  # for an interval
 
@@ -86,6 +87,17 @@ def backtest(
             )
         )
     return windows
+
+
+def corrected(spots: HotSpots, windows: Sequence[Window]) -> HotSpots:
+    """With its expected incidents scaled by how far earlier boxes fell short of theirs, or passed them.
+
+    The places that rank highest have partly been lucky, so a count map expects too much of them.
+    """
+    hits = sum(window.hits.sum() for window in windows) + TRUSTED_HITS
+    promised = sum(window.boxes.share.sum() * window.incidents for window in windows) + TRUSTED_HITS
+    share = spots.boxes.share * min(hits / promised, 1 / spots.boxes.share.sum())
+    return replace(spots, boxes=replace(spots.boxes, share=share))
 
 
 def count_map_hits(past: Events, actual: Events, study: Study) -> Floats:

@@ -9,7 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import ndimage
 
+from analytics.completeness import MISSING_IN_A_GAP, gap_days, late_days
 from analytics.spatial.kernels import Ints
+from analytics.spatial.projection import Floats
 
 _EPOCH = date(1970, 1, 1)
 
@@ -38,9 +40,13 @@ class Calendar:
         """The days from the first to the last, without gaps in the export and without an unfinished end."""
         if not len(self.days):
             return self.days
-        daily = np.bincount(self.days - self.days[0], self.counts)
-        days = np.flatnonzero(~_gaps(daily))
-        return np.asarray(self.days[0] + days[: len(days) - _unfinished(days, daily[days])])
+        daily = np.bincount(self.days - self.days[0], self.counts).astype(float)
+        thin = _thin(daily)
+        first = int(thin.argmin())
+        daily = daily[first:]
+        missing = thin[first:] | gap_days(daily)
+        missing[len(daily) - late_days(daily) :] = True
+        return np.asarray(self.days[0] + first + np.flatnonzero(~missing))
 
     def covers(self, start: int, days: int) -> bool:
         """Whether a window has ended, with most of its days recorded."""
@@ -48,23 +54,10 @@ class Calendar:
         return bool(inside > days / 2 and start + days - 1 <= self.days[-1])
 
 
-def _gaps(daily: NDArray[np.number]) -> NDArray[np.bool_]:
-    """Days in a stretch that should hold at least 20 incidents, and holds under a tenth of its due."""
+def _thin(daily: Floats) -> NDArray[np.bool_]:
+    """Days in a stretch that holds under a tenth of its due: stray dates and late reports, but no export."""
     level = ndimage.uniform_filter1d(daily, 91)
     usual = np.quantile(level, 0.5, weights=daily, method="inverted_cdf")
-    length = max(5, int(20 / usual)) | 1
+    length = max(7, int(MISSING_IN_A_GAP / usual)) | 1
     quiet = ndimage.uniform_filter1d(daily, length) < usual / 10
     return np.asarray(ndimage.maximum_filter1d(quiet, length))
-
-
-def _unfinished(days: Ints, counts: NDArray[np.number]) -> int:
-    """How many of the last days, up to a week, fall clearly short of their weekday: reports still due."""
-    for back in range(1, 8):
-        if len(days) < back + 7:
-            return back - 1
-        earlier = slice(-back - 56, -back)
-        alike = counts[earlier][(days[-back] - days[earlier]) % 7 == 0]
-        usual = alike.mean() if len(alike) > 2 else counts[earlier].mean()
-        if counts[-back] >= min(0.75 * usual, usual - 2 * np.sqrt(usual)):
-            return back - 1
-    return 7

@@ -65,10 +65,13 @@ class History:
         return replace(past.each(lambda events: events.during(first, history_days)), calendar=calendar)
 
     def daily_rate(self) -> float:
-        """Incidents per recorded day of late. Rare offenses are averaged over longer."""
+        """Incidents per recorded day of late. Rare offenses are averaged over longer.
+
+        Each counts on the day it became known, or the time windows still open would read as a fall.
+        """
         days, events = self.calendar.recorded, self.incidents
         daily = np.bincount(
-            events.day - self.calendar.days[0], events.weight, days[-1] - self.calendar.days[0] + 1
+            events.known - self.calendar.days[0], events.weight, days[-1] - self.calendar.days[0] + 1
         )
         counts = daily[days - self.calendar.days[0]][::-1]
         half_life = max(RATE_HALF_LIFE_DAYS, int(np.searchsorted(np.cumsum(counts), 30)))

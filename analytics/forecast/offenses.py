@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 _FOUND_BY_LOOKING = re.compile(
     r"drug|narcot|controlled sub|marijuana|cannabis|cocaine|heroin|paraphern|warrant|prostitut|commercialized"
-    r"|\bvice\b|gambl|loiter|liquor|open container|drunk|intoxicat|\bdui\b|\bdwi\b|\bo[uvw]i\b"
+    r"|\bvice\b|gambl|loiter|liquor|open container|drunk|intoxicat|\bd\.?[uw]\.?i\b|\bo[uvw]i\b"
     r"|under (the )?influence|impaired|curfew|(traffic|vehicle|subject|pedestrian|terry) stop|stop and"
     r"|field (interview|contact)|traffic (viol|offen)|weapons? (law|viol|offen|poss)|dangerous weapons|concealed"
     r"|(possess\w*|carrying) (of )?(an? )?(weapon|firearm|handgun)|resisting|obstructi",

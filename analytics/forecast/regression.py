@@ -114,7 +114,7 @@ class _Cells:
             if len(columns) > 12
             else (np.arange(2 ** len(columns)), code)
         )
-        cells, totals = np.bincount(code, self.cells, len(codes)), np.bincount(code, self.totals, len(codes))
+        cells, totals = (np.bincount(code, of, len(codes)).astype(float) for of in (self.cells, self.totals))
         x = np.column_stack([np.ones(len(codes)), (codes[:, None] >> np.arange(len(columns))) & 1])
         beta, information = _newton(x, cells, totals, dispersion)
         for _ in range(3 * estimate):

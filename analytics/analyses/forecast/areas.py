@@ -119,7 +119,9 @@ def _forecast_areas(incidents: Incidents, options: TrendOptions, layers: Layers)
         )
     area, span = shapes.index.get_indexer(names), recorded[-1] - recorded[0] + 1
     day, weight = rows["day"].to_numpy()[area >= 0] - recorded[0], rows["weight"].to_numpy()[area >= 0]
-    daily = np.bincount(area[area >= 0] * span + day, weight, len(shapes) * span).reshape(-1, span)
+    daily = (
+        np.bincount(area[area >= 0] * span + day, weight, len(shapes) * span).astype(float).reshape(-1, span)
+    )
     daily[:, ~np.isin(recorded[0] + np.arange(span), recorded)] = np.nan
     result = trends(daily, options.days, int(start - recorded[-1] - 1), options.method)
 

@@ -8,7 +8,7 @@ from analytics.analyses.forecast.inputs import Selection
 from analytics.analyses.forecast.layers import NO_LAYERS, Layers
 from analytics.analyses.forecast.options import ComparisonOptions, ForecastOptions
 from analytics.errors import InputError
-from analytics.forecast.backtest import Score, Window, backtest, score, usual_starts
+from analytics.forecast.backtest import Score, Window, backtest, corrected, score, usual_starts
 from analytics.forecast.calendar import day_number
 from analytics.forecast.history import History
 from analytics.forecast.hot_spots import Forecaster, HotSpots
@@ -52,6 +52,7 @@ def forecast(incidents: Incidents, options: ForecastOptions, layers: Layers = NO
         try:
             ground = layers.ground(incidents)
             windows = backtest(history.before(start), starts, ground, plan, options.method, options.settings)
+            spots = corrected(spots, windows)
             tested, untested = _score(windows), "No such incident happened in the backtest's windows."
         except InputError as error:
             untested = f"The backtest could not run on the earlier data. {error}"

@@ -87,7 +87,10 @@ def fit(past: History, study: Study, settings: Settings) -> Terrain:
         )
     grid, blocks = _half_blocks(study, settings.block_m or BLOCK_M), settings.blocks or BLOCKS
     inside = grid.inside(study.outline)
-    distances_m, centers = grid.cell_m * np.arange(1, 2 * blocks + 1), grid.centers()[inside.ravel()]
+    distances_m, centers = (
+        [grid.cell_m * step for step in range(1, 2 * blocks + 1)],
+        grid.centers()[inside.ravel()],
+    )
     variables = {
         (name, measure, distance_m): flags
         for name, shapes in study.factors.items()
@@ -131,7 +134,7 @@ def _half_blocks(study: Study, block_m: float) -> Grid:
 
 
 def _variables(
-    shapes: Any, grid: Grid, inside: regression.Flags, centers: Floats, distances_m: Floats
+    shapes: Any, grid: Grid, inside: regression.Flags, centers: Floats, distances_m: list[float]
 ) -> dict[tuple[Measure, float], regression.Flags]:
     """Per distance: cells that near to a place, and cells with unusually many that near (mean + 2 SD)."""
     reach = shapely.box(*grid.bounds_m).buffer(distances_m[-1])
@@ -146,7 +149,7 @@ def _variables(
     counted = np.where(shapely.get_dimensions(shapes) == 2, shapely.centroid(shapes), shapes)
     per_cell = grid.count(shapely.get_coordinates(shapely.segmentize(counted, grid.cell_m)))
     variables: dict[tuple[Measure, float], regression.Flags] = {}
-    for distance_m in distances_m.tolist():
+    for distance_m in distances_m:
         variables["proximity", distance_m] = nearest_m <= distance_m
         density = convolve(per_cell, disc(grid.cell_m, distance_m))[inside].round()
         # Where a single place already passes the limit, this would be proximity again.

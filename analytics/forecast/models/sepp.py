@@ -64,7 +64,7 @@ def fit(past: History, study: Study, settings: Settings) -> Sepp:
     spacing_m = float(np.median(KDTree(events.xy).query(events.xy, k=6)[0][:, -1]))
     reach_m = max(1_200, 4 * spacing_m, 4 * (settings.bandwidth_m or 0), 8 * (settings.trigger_m or 0))
     events = events[-last_with_pairs(events.xy, reach_m, MOST_PAIRS) :]
-    days = max(1, np.count_nonzero(past.calendar.recorded >= events.day[0]))
+    days = max(1, int(np.sum(past.calendar.recorded >= events.day[0])))
     return _maximize(events, days, study.area_m2, reach_m, settings)
 
 

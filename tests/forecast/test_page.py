@@ -1,0 +1,85 @@
+import re
+
+import pytest
+from pydantic import TypeAdapter
+
+from analytics.analyses import forecast
+from analytics.analyses.context import Context, Filter
+from analytics.forecast.models import Settings
+from analytics.reading import read_incidents
+from analytics.store import links
+from analytics.store.datasets import add_export
+from analytics.views.maps import Features
+from tests.forecast.towns import town
+from tests.helpers import text_of
+
+PARTS = {
+    "boxes": "the count map caught",
+    "compare": "did best",
+    "repeats": "near-repeat",
+    "areas": "Place 4 officers",
+    "terrain": "Upload them on the Data page",
+}
+
+
+@pytest.fixture
+def small(workspace):
+    rows = town(count=400).assign(address=lambda rows: rows.index.astype(str) + " Secret St")
+    add_export(workspace, "Town", read_incidents(rows), "town.csv")
+    return workspace
+
+
+@pytest.mark.parametrize(("part", "phrase"), PARTS.items())
+def test_every_part_works_for_an_owner_and_shows_a_viewer_no_address(open_page, small, part, phrase):
+    settings = {"forecast.part": [part], "forecast.windows": ["2"]}
+    app = open_page("forecast", small, settings=settings)
+    assert phrase in text_of(app) and not app.warning
+    assert any("Secret" in table.value.to_csv() for table in app.dataframe) == (part == "boxes")
+
+    token = links.create_link(small, "x", "viewer", pages=["forecast"], view=links.View("forecast", settings))
+    app = open_page("forecast", token=token)
+    assert phrase in text_of(app)
+    assert not any("Secret" in table.value.to_csv() for table in app.dataframe)
+
+
+def test_a_viewer_gets_only_full_sized_busy_boxes(small):
+    result = forecast.hot_spots(
+        Context(small, detail=False), forecast.ForecastOptions(boxes=30, cell_m=25, windows=1)
+    )
+    assert [type(layer) for layer in result.map.layers] == [Features]
+    assert result.table["Past incidents"].min() >= 5
+    assert f"withholds {30 - len(result.table)} of the 30 boxes" in result.warnings[0]
+    assert "490 ft square" in " ".join(result.notes)
+    files = [download.build() for download in result.downloads]
+    assert len(files) == 3 and not any(b"Secret" in file for file in files)
+
+
+def test_a_viewer_gets_no_thin_cell(small):
+    options = forecast.TrendOptions(cell_m=50)
+    shared = forecast.area_trends(Context(small, detail=False), options)
+    cells = forecast.forecast_areas(Context(small).incidents, forecast.TrendOptions(cell_m=250)).areas
+    assert set(shared.table["Area"]) == set(cells.loc[cells["incidents"] >= 5, "area"])
+
+
+def test_edited_weights_come_from_the_address(open_page, small):
+    app = open_page(
+        "forecast", small, settings={"forecast.part": "areas", "forecast.weights": ["Burglary=40", "x"]}
+    )
+    assert app.dataframe[0].value["Weight"].tolist() == [40]
+    assert app.dataframe[1].value["Usual"].sum() == pytest.approx(400, rel=0.03)
+
+
+def test_a_briefing_can_store_the_options(small):
+    options = forecast.ForecastOptions("kde", shift=(22, 6), windows=1, settings=Settings(bandwidth_m=91.44))
+    adapter = TypeAdapter(forecast.hot_spots.options_type)
+    result = forecast.hot_spots(Context(small), adapter.validate_json(adapter.dump_json(options)))
+    assert "22:00 to 06:00" in result.sentence and "kernel of 300 ft" in " ".join(result.notes)
+
+
+def test_the_sample_shows_its_planted_patterns(sample):
+    context = Context(sample, Filter(offenses=("Burglary",)))
+    terrain = forecast.risk_terrain(context, forecast.ForecastOptions("rtm"))
+    # Planted at 660 ft, and near repeats carry it a little farther.
+    assert terrain.table.set_index("Factor").loc["Vacant buildings", "Distance"] in ("660 ft", "820 ft")
+    repeats = forecast.near_repeats(context, forecast.RepeatOptions())
+    assert float(re.search(r"([\d.]+) times", repeats.sentence)[1]) > 1.5
