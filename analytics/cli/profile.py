@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 import typer
 
 from analytics.cli.common import File, Json, ReadFlags, answer, file_option, flat_options, say
+from analytics.cli.travel import TripFlags
 from analytics.errors import InputError, Question
 
 if TYPE_CHECKING:
@@ -26,19 +27,6 @@ DecayName = Literal[
 
 def _expert(help: str, *names: str, metavar: str | None = None) -> Any:
     return typer.Option(*names, help=help, metavar=metavar, rich_help_panel="Methods")
-
-
-@dataclass(frozen=True)
-class TripFlags:
-    def trips(self, path: Path, options: "ReadOptions") -> Any:
-        from analytics.reading.trips import read_trips
-
-        return read_trips(path, options)
-
-    def zones(self, path: Path, options: "ReadOptions") -> Any:
-        from analytics.reading.zones import read_zones
-
-        return read_zones(path, options)
 
 
 @dataclass(frozen=True)
@@ -102,7 +90,7 @@ class MethodFlags:
 
         trips = flags.trips(solved, options) if solved else None
         zones = flags.zones(self.zones, options) if self.zones else None
-        return Background(trips, zones, street_graph(self.streets, options))
+        return Background(trips, zones, street_graph(self.streets, options), flags.unknown_external)
 
 
 def street_graph(file: Path | None, options: "ReadOptions") -> Any:

@@ -67,7 +67,7 @@ class Surface:
     def searched(self, density: Floats, ties: float = 0.5) -> tuple[Floats, Floats]:
         """The shares of the area and of the surface that rank above places of this density."""
         falling, area, mass = self._ranking
-        above, through = (np.searchsorted(falling, -density, side) for side in ("left", "right"))  # type: ignore[call-overload]
+        above, through = (np.searchsorted(falling, -density, side) for side in ("left", "right"))
         return (
             (1 - ties) * area[above] + ties * area[through],
             (1 - ties) * mass[above] + ties * mass[through],

@@ -8,6 +8,7 @@ import pyproj
 from analytics.errors import InputError
 from analytics.profiling.screening import stray_crimes
 from analytics.spatial import centers
+from analytics.spatial.centers import Circle, Ellipse
 from analytics.spatial.neighbors import NeighborIndex, nearest_distances, neighbor_index
 from analytics.spatial.projection import Floats, Projection
 from analytics.spatial.streets import StreetGraph
@@ -29,8 +30,8 @@ class Description:
     xy: Floats
     centers: dict[str, Floats]  # longitude and latitude
     utm: str  # the system that the geometric and harmonic means were taken in
-    ellipse: centers.Ellipse
-    circle: centers.Circle
+    ellipse: Ellipse
+    circle: Circle
     neighbors: NeighborIndex | None  # none if the points lie on a line or at one place
     along_streets: LinearIndex | None
     warnings: tuple[str, ...]
@@ -75,7 +76,8 @@ def describe(
     utm = pyproj.Proj(proj="utm", zone=zone, south=south, ellps="WGS84")
     if ((positive := np.column_stack(utm(*lonlat.T))) > 0).all() and np.isfinite(positive).all():
         for name, mean in (("geometric", centers.geometric_center), ("harmonic", centers.harmonic_center)):
-            places[name] = np.array(utm(*mean(positive, weights), inverse=True))
+            east, north = mean(positive, weights)
+            places[name] = np.array(utm(east, north, inverse=True))
 
     along_streets = None
     if streets and len(xy) > MOST_ALONG_STREETS:

@@ -83,7 +83,7 @@ def matrix(scores: pd.DataFrame, measure: str) -> pd.DataFrame:
 
 def summarize(scores: pd.DataFrame) -> pd.DataFrame:
     """A row for each method. Shares are in percent, and a tie for the best is shared."""
-    columns = {}
+    columns: dict[str, pd.Series] = {}
     for measure, more_is_better in MEASURES.items():
         values = matrix(scores, measure)
         top = values.max(axis=1) if more_is_better else values.min(axis=1)

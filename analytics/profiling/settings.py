@@ -66,3 +66,6 @@ class Settings:
             if self.decay not in DEFAULTS:
                 raise InputError(f"Parameters belong to a decay. Choose one of {', '.join(DEFAULTS)}.")
             Decay.named(self.decay, dict(self.parameters))
+
+
+AUTOMATIC = Settings()

@@ -118,7 +118,7 @@ class Solved:
         return bool(len(self.offender) and self.votes.sum() >= FEWEST_OFFENDERS)
 
     def series(self) -> list[Case]:
-        return [self._case(at) for at in np.flatnonzero(self.sizes >= SHORTEST_SERIES)]
+        return [self._case(at) for at in np.flatnonzero(self.sizes >= SHORTEST_SERIES).tolist()]
 
     @cached_property
     def sample(self) -> list[Case]:

@@ -6,7 +6,7 @@ An offender's crimes cluster with each other, so multiplying their likelihoods w
 the mean, times a slowly growing b·n^c, tempers that. L is the series' own length scale.
 """
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -39,7 +39,7 @@ class Shape(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Tempered:
-    shape: Shape = Shape()  # noqa: RUF009
+    shape: Shape = field(default_factory=Shape)
     prior: Prior | None = None
     typical_trip_m: float | None = None
     floor_m: float = 0.0

@@ -37,7 +37,8 @@ class Addresses:
         weights = to_numbers(self.table, header, decimal)
         if (bad := ~(weights >= 0)).any():
             raise InputError(
-                f"'{header}' on line {self.table.lines[bad.argmax()]} is not a weight. Give every row a number from 0 up."
+                f"'{header}' on line {self.table.lines[bad.argmax()]} is not a weight. "
+                "Give every row a number from 0 up."
             )
         return weights
 

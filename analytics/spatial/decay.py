@@ -36,7 +36,7 @@ def _lognormal(miles: Floats, a: float, mean: float, sd: float) -> Floats:
 
 
 def _truncated_exponential(miles: Floats, a: float, peak: float, rate: float) -> Floats:
-    return a * np.minimum(miles / peak, 1) * np.exp(-rate * np.maximum(miles - peak, 0))
+    return np.where(miles < peak, a * miles / peak, a * np.exp(-rate * np.abs(miles - peak)))
 
 
 _FORMS: dict[str, Callable[..., Floats]] = {

@@ -9,7 +9,7 @@ from analytics.analyses.profile.stored import Stored
 from analytics.memory import remembered
 from analytics.profiling import significance
 from analytics.profiling.diagnostics import Diagnosis
-from analytics.profiling.settings import DISTANCES, Settings
+from analytics.profiling.settings import AUTOMATIC, DISTANCES, Settings
 from analytics.store.trips import Placed, count_trips
 from analytics.views.exports import Download, csv_bytes, table_download, zip_bytes
 from analytics.views.finding import Finding
@@ -20,7 +20,7 @@ from analytics.views.words import counted
 
 @dataclass(frozen=True)
 class AccuracyOptions:
-    settings: Settings = Settings()
+    settings: Settings = AUTOMATIC
 
 
 @finding("profile", "How far offenders travel")

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 from functools import partial
-from typing import Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
@@ -23,6 +23,9 @@ from analytics.spatial.zones import Zones
 from analytics.store.trips import Placed, count_trips, place_trips
 from analytics.views.words import counted
 
+if TYPE_CHECKING:
+    from analytics.spatial.streets import StreetGraph
+
 _DWELLINGS = (
     r"dwelling|housing.?units|household|residences|^homes$|^hu\d*$",
     r"^(total.?)?pop(ulation)?\W?\d*$",
@@ -35,7 +38,8 @@ TRIPS_PER_ZONE, FEWEST_ZONES, MOST_ZONES = 4, 25, 900
 class Background:
     trips: Trips | None = None
     zones: Zones | None = None
-    streets: Any = None  # a StreetGraph
+    streets: "StreetGraph | None" = None
+    unknown_is_external: bool = False  # take a zone that only the trips name to be outside, rather than ask
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,11 +60,11 @@ def trip_places(trips: Trips, zones: Zones | None) -> Floats:
     return places if len(places) or zones is None else np.column_stack([zones.lon, zones.lat])
 
 
-def solved_cases(trips: Trips, zones: Zones | None, projection: Projection) -> SolvedCases:
+def solved_cases(trips: Trips, background: Background, projection: Projection) -> SolvedCases:
     """An end that names only a zone stands at its center. With no zones, they are made from a grid."""
-    rows, notes = trips.rows, []
+    rows, zones, notes = trips.rows, background.zones, []
     if zones:
-        placed = place_trips(rows, zones, unknown_is_external=True)
+        placed = place_trips(rows, zones, unknown_is_external=background.unknown_is_external)
         rows, notes = rows.assign(origin=placed.origin, dest=placed.dest), list(placed.notes)
         for end, zone in (("home", placed.origin), ("crime", placed.dest)):
             for axis, centers in (("lon", zones.lon), ("lat", zones.lat)):
@@ -161,7 +165,7 @@ def _grid_zones(places: Floats, trips: float, projection: Projection) -> Zones:
     return Zones.of_grid(grid, np.ones(grid.shape, bool))
 
 
-def _street_metric(streets: Any, projection: Projection, crimes: Floats) -> journey.Metric:
+def _street_metric(streets: "StreetGraph | None", projection: Projection, crimes: Floats) -> journey.Metric:
     from analytics.spatial.streets_index import FARTHEST_FROM_STREET_M
 
     if streets is None:
@@ -176,6 +180,6 @@ def _street_metric(streets: Any, projection: Projection, crimes: Floats) -> jour
     return partial(_along, streets, projection)
 
 
-def _along(streets: Any, projection: Projection, crimes: Floats, places: Floats) -> Floats:
+def _along(streets: "StreetGraph", projection: Projection, crimes: Floats, places: Floats) -> Floats:
     ends = (streets.projection.to_meters(*projection.to_degrees(xy).T) for xy in (crimes, places))
     return np.asarray(streets.distances(*ends))

@@ -22,7 +22,7 @@ from analytics.profiling.diagnostics import Diagnosis, score_series
 from analytics.profiling.methods import Profiler
 from analytics.profiling.origins import accumulator
 from analytics.profiling.profile import Profile
-from analytics.profiling.settings import FROM_MATRIX, METHODS, Settings
+from analytics.profiling.settings import AUTOMATIC, FROM_MATRIX, METHODS, Settings
 from analytics.profiling.solved import FEWEST_OFFENDERS, SHORTEST_SERIES, Series
 from analytics.spatial.projection import Floats, Projection
 from analytics.spatial.zones import Zones
@@ -32,7 +32,7 @@ from analytics.views.words import counted, listed, percent
 ONE_ADDRESS_M = 10.0
 WIDEST_SERIES_M = 400_000.0
 MOST_SERIES_SCORED, DIAGNOSTIC_CELLS = 400, 9000
-_NOTHING, _DEFAULTS = Background(), Settings()
+_NOTHING = Background()
 
 
 @dataclass(frozen=True, eq=False)
@@ -88,7 +88,7 @@ class Inquiry:
 def inquire(
     crimes: Crimes,
     background: Background = _NOTHING,
-    settings: Settings = _DEFAULTS,
+    settings: Settings = AUTOMATIC,
     off: Collection[int] = (),
 ) -> Inquiry:
     """Screen a series and its background. `off` holds the positions of crimes that are switched off."""
@@ -100,7 +100,7 @@ def inquire(
     warnings += set_aside
     solved, zones, notes = None, background.zones, []
     if background.trips:
-        cases = solved_cases(background.trips, background.zones, projection)
+        cases = solved_cases(background.trips, background, projection)
         own = _own_offenders(crimes, projection.to_meters(*lonlat.T), cases)
         solved, zones, notes = cases.solved.without(own), cases.zones, cases.notes
         if len(own):
@@ -117,7 +117,7 @@ def inquire(
     return Inquiry(profiler, Series(xy, in_zones), used, zones, tuple(warnings), tuple(notes))
 
 
-def diagnose(background: Background, settings: Settings = _DEFAULTS) -> Diagnosis:
+def diagnose(background: Background, settings: Settings = AUTOMATIC) -> Diagnosis:
     """Score every method on the solved offenders who have three or more crimes."""
     cases, profiler = calibrate(background, settings)
     solved, notes, warnings = cases.solved, list(cases.notes), []
@@ -154,14 +154,14 @@ def diagnose(background: Background, settings: Settings = _DEFAULTS) -> Diagnosi
     return Diagnosis(scores, area, tuple(warnings), tuple(notes))
 
 
-def calibrate(background: Background, settings: Settings = _DEFAULTS) -> tuple[SolvedCases, Profiler]:
+def calibrate(background: Background, settings: Settings = AUTOMATIC) -> tuple[SolvedCases, Profiler]:
     """All the solved cases, and a profiler that learns from them."""
     if background.trips is None:
         raise InputError(
             "This needs solved cases: for each, the offender's home and the crime. Upload them first."
         )
     projection = Projection.around(*trip_places(background.trips, background.zones).T)
-    cases = solved_cases(background.trips, background.zones, projection)
+    cases = solved_cases(background.trips, background, projection)
     return cases, profiler_for(background, cases.solved, settings, projection, cases.solved.crime)
 
 

@@ -1,6 +1,6 @@
 """Findings about one series: where to look, what that rests on, and how other methods and addresses compare."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 import pandas as pd
@@ -35,12 +35,12 @@ class Address:
 
 @dataclass(frozen=True)
 class AddressOptions:
-    profile: ProfileOptions = ProfileOptions()
+    profile: ProfileOptions = field(default_factory=ProfileOptions)
     addresses: tuple[Address, ...] = ()
 
 
 def crime_label(number: int, crime: Crime) -> str:
-    parts = crime.id, crime.start and words.day(crime.start), crime.address
+    parts = crime.id, words.day(crime.start) if crime.start else None, crime.address
     return f"{number}. {', '.join(filter(None, parts)) or crime.offense or 'Crime'}"
 
 

@@ -9,7 +9,7 @@ from analytics.analyses.profile.background import Background
 from analytics.errors import InputError
 from analytics.memory import remembered
 from analytics.profiling.profile import Profile
-from analytics.profiling.settings import Settings
+from analytics.profiling.settings import AUTOMATIC, Settings
 from analytics.spatial.streets import StreetGraph
 from analytics.store.layers import load_layer
 from analytics.store.series import KIND, Crimes, crime_keys, load_series
@@ -41,7 +41,7 @@ class SeriesChoice:
 class ProfileOptions:
     series: SeriesChoice = SeriesChoice()
     method: str = "auto"
-    settings: Settings = Settings()
+    settings: Settings = AUTOMATIC
     use_solved: bool = True
 
 
@@ -64,6 +64,7 @@ class Stored:
             load_trips(self.trips) if self.trips else None,
             load_zones(self.zones) if self.zones else None,
             street_graph(self.streets) if self.streets else None,
+            unknown_is_external=True,
         )
 
 

@@ -22,7 +22,7 @@ def verdict_sentence(found: Diagnosis) -> str:
     rival = f"“{METHODS[verdict.lowest]}” searched {percent(hits[verdict.lowest])}"
     if verdict.recommended == "auto":
         return f"{sentence} {rival}, but that gap could be chance, so keep using the automatic method."
-    return f"{sentence} {rival}, which is better than chance explains ({p_text(verdict.p)}), so it suits these cases best."
+    return f"{sentence} {rival}, a gap beyond chance ({p_text(verdict.p)}), so it suits these cases best."
 
 
 def diagnosis_notes(found: Diagnosis, units: Units) -> list[str]:
@@ -96,7 +96,8 @@ def tests_notes(tests: pd.DataFrame) -> list[str]:
         for miles, row in zip(THRESHOLDS_MILES, overall.itertuples(), strict=True)
     )
     return [
-        f"Friedman's test of the errors: χ² = {friedman.statistic:.1f}, {p_text(friedman.p)}, W = {friedman.kendall_w:.2f}.",
+        f"Friedman's test of the errors: χ² = {friedman.statistic:.1f}, {p_text(friedman.p)}, "
+        f"W = {friedman.kendall_w:.2f}.",
         f"By Wilcoxon's test with Bonferroni's correction, {(pairs.bonferroni_p < significance.SIGNIFICANT).sum()} of "
         f"the {len(pairs)} pairs of methods differ in error.",
         f"Cochran's Q on homes within a distance of the best guess: {thresholds}.",

@@ -7,10 +7,11 @@ import shapely
 
 from analytics.profiling.description import CENTERS, Description
 from analytics.profiling.profile import Profile
+from analytics.spatial.projection import Bounds
 from analytics.units import Units
 from analytics.views.colors import BLUE, GREEN, HEAT, ORANGE, PINK, RED, SKY, Scale
 from analytics.views.heatmap import heatmap
-from analytics.views.maps import Bounds, Features, Layer, Surface
+from analytics.views.maps import Features, Layer, Surface
 
 MOST_DOTS = 2000
 
