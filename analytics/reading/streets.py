@@ -74,7 +74,7 @@ class Streets:
                 [at_start & at_end, at_start, at_end], [Way.CLOSED, Way.BACKWARD, Way.FORWARD], Way.BOTH
             )
             return way, f"A street flagged in '{start}' or '{end}' cannot be entered at that end."
-        header = self._column(column) if column else self._one_way_column()
+        header = self._one_way_column(column)
         if header is None:
             return np.zeros(len(self.layer), int), "The streets have no one-way column, so all are two-way."
         values = _plain(self.layer[header])
@@ -83,6 +83,11 @@ class Streets:
         )
         told = ", ".join(f"{code or 'blank'} = {way.name.lower()}" for code, way in sorted(meaning.items()))
         return values.map(meaning).to_numpy(int), f"One-way codes in '{header}' were read as: {told}."
+
+    def codes(self, column: str | None = None) -> list[str]:
+        """The one-way codes that the file uses, the commonest first."""
+        header = self._one_way_column(column)
+        return [code for code in _plain(self.layer[header]).value_counts().index if code] if header else []
 
     def speeds(self, column: str | None = None, unit: str | None = None) -> Floats:
         """Meters per second, with NaN where a street has no speed."""
@@ -118,7 +123,9 @@ class Streets:
             f"The streets have no column '{name}'. Theirs are: {', '.join(self.headers) or 'none'}."
         )
 
-    def _one_way_column(self) -> str | None:
+    def _one_way_column(self, chosen: str | None) -> str | None:
+        if chosen:
+            return self._column(chosen)
         if header := self._saying(_ONE_WAY) or self._saying(_MAYBE_ONE_WAY):
             return header
         # A bare "direction" is as often the N of N Main St.

@@ -51,7 +51,7 @@ def read_zones(
     """`columns` gives ZONE_ROLES their headers; `area_unit` is for an area whose header names none."""
     table = read_table(source, options.encoding)
     chosen = chosen_columns(table, columns, ZONE_ROLES, "--zone-column")
-    place = {axis: chosen[axis] or "" for axis in ("x", "y") if axis in chosen}
+    place: dict[str, str] = {axis: chosen[axis] or "" for axis in ("x", "y") if axis in chosen}
     table, shapes, notes = _with_shapes(table, replace(options, columns=place))
     id_column = chosen["zone"] if "zone" in chosen else _id_column(table)
     ids = _ids(table, id_column)

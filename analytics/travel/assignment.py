@@ -100,8 +100,8 @@ class _Network:
         self.forward: NDArray[np.bool_] = order < len(ahead)
         self.matrix = arcs(tail[order], head[order], cost[self.link], len(self.nodes))
 
-    def arc(self, tail: Integers, head: Integers) -> Integers:
-        return np.searchsorted(self.key, tail.astype(np.int64) * len(self.nodes) + head)
+    def arc(self, tail: NDArray[np.integer], head: NDArray[np.integer]) -> Integers:
+        return np.asarray(np.searchsorted(self.key, tail.astype(np.int64) * len(self.nodes) + head))
 
     def route(self, start: int, end: int) -> Integers:
         parent = dijkstra(self.matrix, indices=start, return_predecessors=True)[1]

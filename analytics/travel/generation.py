@@ -74,6 +74,12 @@ class Generation:
         return self.origins.regression is not None
 
     @property
+    def predictors(self) -> list[str]:
+        """The attributes that either model uses."""
+        fits = (self.origins.regression, self.destinations.regression)
+        return list(dict.fromkeys(name for fit in fits if fit for name in fit.predictors))
+
+    @property
     def inner(self) -> float:
         """The trips with both ends in the zones, by the side that is held fixed."""
         if self.hold == "origins":

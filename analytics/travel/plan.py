@@ -1,7 +1,7 @@
 """Every setting of a travel project, and the stage that each belongs to."""
 
 import math
-from dataclasses import dataclass, field, fields, replace
+from dataclasses import dataclass, fields
 from enum import IntEnum
 from typing import Any, Literal, NamedTuple, Self
 
@@ -76,8 +76,8 @@ CURVES = (
 MODES = tuple(curve.mode for curve in CURVES)
 
 
-def _of(stage: Stage, default: Any) -> Any:
-    return field(default=default, metadata={"stage": stage})
+# The setting with which each stage's begin in `Plan`.
+_FIRST = ("trips", "model", "impedance", "curves", "modes", "changes")
 
 
 @dataclass(frozen=True)
@@ -85,51 +85,51 @@ class Plan:
     """None leaves a setting to the method. The model or impedance "observed" passes the data through its stage."""
 
     # Stored data by name; None is the latest.
-    trips: str | None = _of(Stage.SETUP, None)
-    zones: str | None = _of(Stage.SETUP, None)
-    streets: str | None = _of(Stage.SETUP, None)
-    grid_m: float | None = _of(Stage.SETUP, None)  # squares of this size, in place of a zones file
-    offenses: tuple[str, ...] = _of(Stage.SETUP, ())
-    destination_flag: str | None = _of(Stage.SETUP, None)  # an attribute that is 0 for origin-only zones
-    unknown_external: bool = _of(Stage.SETUP, False)
+    trips: str | None = None
+    zones: str | None = None
+    streets: str | None = None
+    grid_m: float | None = None  # squares of this size, in place of a zones file
+    offenses: tuple[str, ...] = ()
+    destination_flag: str | None = None  # an attribute that is 0 for origin-only zones
+    unknown_external: bool = False
 
-    model: Model = _of(Stage.GENERATION, "negative-binomial")
-    predictors: tuple[str, ...] = _of(Stage.GENERATION, ())  # none: chosen from all the attributes
-    eliminate: bool = _of(Stage.GENERATION, False)
-    external_trips: float | None = _of(Stage.GENERATION, None)
-    hold: Hold = _of(Stage.GENERATION, "destinations")
+    model: Model = "negative-binomial"
+    predictors: tuple[str, ...] = ()  # none: chosen from all the attributes
+    eliminate: bool = False
+    external_trips: float | None = None
+    hold: Hold = "destinations"
 
-    impedance: Form = _of(Stage.DISTRIBUTION, "auto")
-    beta: float | None = _of(Stage.DISTRIBUTION, None)
-    constraint: Constraint = _of(Stage.DISTRIBUTION, "both")
-    distance: Distance = _of(Stage.DISTRIBUTION, "straight")
-    within_zone: float = _of(Stage.DISTRIBUTION, 0.5)  # a trip inside a zone is this times √area long
-    minimum: float = _of(Stage.DISTRIBUTION, 0.0)
-    bin_m: float = _of(Stage.DISTRIBUTION, 1_000.0)
+    impedance: Form = "auto"
+    beta: float | None = None
+    constraint: Constraint = "both"
+    distance: Distance = "straight"
+    within_zone: float = 0.5  # a trip inside a zone is this times √area long
+    minimum: float = 0.0
+    bin_m: float = 1_000.0
 
-    curves: tuple[Curve, ...] = _of(Stage.SPLIT, CURVES)
+    curves: tuple[Curve, ...] = CURVES
 
-    modes: tuple[str, ...] = _of(Stage.ASSIGNMENT, ())  # none: all
-    by: Cost = _of(Stage.ASSIGNMENT, "length")
-    one_way: OneWay = _of(Stage.ASSIGNMENT, "obey")
-    one_way_column: str | None = _of(Stage.ASSIGNMENT, None)
-    one_way_codes: tuple[tuple[str, str], ...] = _of(Stage.ASSIGNMENT, ())  # a code, and the name of its Way
-    speed_column: str | None = _of(Stage.ASSIGNMENT, None)
-    speed_unit: SpeedUnit | None = _of(Stage.ASSIGNMENT, None)
+    modes: tuple[str, ...] = ()  # none: all
+    by: Cost = "length"
+    one_way: OneWay = "obey"
+    one_way_column: str | None = None
+    one_way_codes: tuple[tuple[str, str], ...] = ()  # a code, and the name of its Way
+    speed_column: str | None = None
+    speed_unit: SpeedUnit | None = None
 
-    changes: tuple[Change, ...] = _of(Stage.WHAT_IF, ())
-    closed: tuple[str, ...] = _of(Stage.WHAT_IF, ())  # whole streets, by name
-    closed_at: tuple[tuple[float, float], ...] = _of(
-        Stage.WHAT_IF, ()
-    )  # single blocks, by longitude and latitude
+    changes: tuple[Change, ...] = ()
+    closed: tuple[str, ...] = ()  # whole streets, by name
+    closed_at: tuple[tuple[float, float], ...] = ()  # single blocks, by longitude and latitude
 
     def of(self, stage: Stage) -> dict[str, Any]:
         """One stage's own settings."""
-        return {f.name: getattr(self, f.name) for f in fields(self) if f.metadata["stage"] == stage}
+        names = [field.name for field in fields(self)]
+        limits = [*map(names.index, _FIRST), len(names)]
+        return {name: getattr(self, name) for name in names[limits[stage] : limits[stage + 1]]}
 
     def through(self, stage: Stage) -> Self:
         """The plan without the settings that come after a stage, and so cannot affect it."""
-        return replace(self, **{f.name: f.default for f in fields(self) if f.metadata["stage"] > stage})  # type: ignore[arg-type]
+        return type(self)(**{k: v for own in Stage if own <= stage for k, v in self.of(own).items()})
 
     @property
     def asks_what_if(self) -> bool:

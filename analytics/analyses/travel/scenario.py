@@ -31,7 +31,8 @@ class Scenario:
 def what_if(sources: Sources, plan: Plan) -> Scenario:
     """Nothing is fitted again: the coefficients and the decay stay as they are."""
     given, before = stages.set_up(sources, plan), stages.distribute(sources, plan)
-    generation, warnings = stages.generate(sources, plan), []
+    generation = stages.generate(sources, plan)
+    warnings: list[str] = []
     if plan.changes:
         if not (generation.modeled and before.impedance):
             raise InputError(
@@ -55,8 +56,6 @@ def what_if(sources: Sources, plan: Plan) -> Scenario:
 
 def _changed(zones: Zones, generation: Generation, plan: Plan) -> tuple[pd.DataFrame, list[str]]:
     attributes, warnings = zones.attributes.copy(), []
-    sides = (generation.origins, generation.destinations)
-    used = {name for side in sides if side.regression for name in side.regression.predictors}
     for zone, name, value in plan.changes:
         if zone not in zones.ids:
             raise InputError(f"There is no zone '{zone}' to change. Use an id such as {zones.ids[0]}.")
@@ -65,7 +64,7 @@ def _changed(zones: Zones, generation: Generation, plan: Plan) -> tuple[pd.DataF
                 f"Cannot set '{name}' to {value:g}. Give a number for one of: {', '.join(attributes)}."
             )
         low, high = zones.attributes[name].min(), zones.attributes[name].max()
-        if name not in used:
+        if name not in generation.predictors:
             warnings.append(f"Neither model uses '{name}', so changing it changes nothing.")
         elif not low <= value <= high:
             warnings.append(

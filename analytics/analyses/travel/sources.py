@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from analytics.errors import InputError
 from analytics.memory import remembered
+from analytics.privacy import SMALLEST_CELL_M
 from analytics.reading.streets import Streets
 from analytics.reading.trips import Trips as TripRows
 from analytics.spatial.streets import StreetGraph
@@ -19,7 +20,7 @@ from analytics.store.trips import Matrix, count_trips, grid_zones, load_trips, l
 from analytics.store.workspace import Item, Workspace
 from analytics.travel.generation import Trips
 from analytics.travel.plan import MOST_ZONES, Plan, Stage, require_within
-from analytics.views.words import counted, listed
+from analytics.views.words import listed
 
 GRID_M = 1_000.0
 
@@ -46,7 +47,7 @@ class Sources:
         trips = named("trips", plan.trips)
         if trips is None:
             raise InputError(
-                "Travel demand needs solved cases, each with a home and a crime. Upload them under Set-up."
+                "Travel demand needs solved cases, each with a home and a crime. Upload them on this page."
             )
         return cls(
             trips, named("zones", plan.zones), named("streets", plan.streets), workspace.item("factors")
@@ -116,13 +117,13 @@ def _graph(streets: Item | Streets) -> StreetGraph:
 def _zones(sources: Sources, plan: Plan) -> Zones:
     if sources.zones is None:
         cell_m = GRID_M if plan.grid_m is None else plan.grid_m
-        require_within("The grid's cell size, in meters,", cell_m, 100, 100_000)
+        require_within("The grid's cell size, in meters,", cell_m, SMALLEST_CELL_M, 100_000)
         zones = grid_zones(sources.trip_rows().rows, cell_m)
     else:
         zones = load_zones(sources.zones) if isinstance(sources.zones, Item) else sources.zones
     if not 2 <= len(zones) <= MOST_ZONES:
         raise InputError(
-            f"Travel demand takes from 2 zones to a limit of {MOST_ZONES:,}, and here are {counted(len(zones), 'zone')}. "
+            f"Travel demand takes from 2 zones to a limit of {MOST_ZONES:,}, not {len(zones):,}. "
             f"Use {'larger' if len(zones) > 2 else 'smaller'} zones."
         )
     return zones if sources.zones else replace(zones, attributes=_grid_attributes(zones, sources))

@@ -1,0 +1,1 @@
+"""Travel demand results as maps, charts and files."""

@@ -1,0 +1,67 @@
+"""Where offenders travel from and to, and along which streets."""
+
+from functools import partial
+
+import streamlit as st
+
+from analytics.analyses.travel import difference, ends, flows, mode_split, observed, routes
+from analytics.analyses.travel.folders import project_zip
+from analytics.analyses.travel.project import runnable
+from analytics.analyses.travel.sources import Sources
+from analytics.errors import InputError
+from analytics.travel.plan import Stage
+from analytics.ui import controls, downloads, page, show
+from analytics.ui.travel import draft, progress, settings, what_if
+from analytics.views.exports import Download
+
+PARTS = {
+    "results": "Results",
+    "setup": "Set-up",
+    "generation": "1 Generation",
+    "distribution": "2 Distribution",
+    "split": "3 Mode split",
+    "assignment": "4 Assignment",
+    "what-if": "What if",
+}
+STAGES = {
+    "generation": (Stage.GENERATION, settings.generation, [ends.origins, ends.destinations]),
+    "distribution": (Stage.DISTRIBUTION, settings.distribution, [flows.between_zones]),
+    "split": (Stage.SPLIT, settings.split, [mode_split.by_mode]),
+    "assignment": (Stage.ASSIGNMENT, settings.assignment, [routes.street_loads, routes.top_routes]),
+}
+
+context = page.begin("travel", filtered=False)
+progress.resume(context.workspace)
+try:
+    sources = Sources.stored(context.workspace, draft.read())
+except InputError as missing:
+    show.problem(missing)
+    settings.set_up(context, draft.read())
+else:
+    project = progress.current(context, sources)
+    plan, last = project.plan, runnable(sources)[-1]
+    progress.bar(context, project, sources)
+    part = controls.tabs(PARTS, key="travel.part")
+    if part == "setup":
+        settings.set_up(context, plan)
+        show.finding(observed.solved_trips, context, plan.through(Stage.SETUP))
+    elif part in STAGES:
+        stage, widgets, findings = STAGES[part]
+        widgets(context, plan, sources)
+        if shown := progress.result(context, project, sources, stage):
+            for finding in findings:
+                show.finding(finding, context, shown)
+    elif part == "what-if":
+        if progress.result(context, project, sources, last) == plan.through(last):
+            what_if.editor(context, plan, sources)
+            show.finding(difference.scenario, context, plan)
+    elif shown := progress.result(context, project, sources, last):
+        if last is Stage.ASSIGNMENT:
+            show.finding(routes.street_loads, context, shown)
+        show.finding(flows.between_zones, context, shown.through(Stage.DISTRIBUTION))
+    elif project.state(Stage.DISTRIBUTION, sources) == "done":
+        show.finding(flows.between_zones, context, plan.through(Stage.DISTRIBUTION))
+    if project.state(Stage.GENERATION, sources) == "done":
+        st.space()
+        whole = Download("The whole project", "travel_project.zip", partial(project_zip, project, sources))
+        downloads.button(whole, primary=True)
