@@ -96,7 +96,7 @@ def read_shapefile(name: str, parts: Mapping[str, bytes], encoding: str | None) 
     # Byte 29 names a code page, but most programs write "none" or "the computer's own" there.
     if records and not encoding and ".cpg" not in parts and records[29] in (0, 0x57):
         text = records[int.from_bytes(records[8:10], "little") :].translate(None, b"\0\x1a")
-        encoding = detect_encoding(name, b"\n".join(text.split())).replace("utf_8", "UTF-8")
+        encoding = detect_encoding(name, b"\n".join(text.split()))
     with TemporaryDirectory() as folder:
         for extension, data in parts.items():
             Path(folder, f"layer{extension}").write_bytes(data)
