@@ -25,7 +25,9 @@ class Projection:
     @classmethod
     def around(cls, lon: ArrayLike, lat: ArrayLike) -> Self:
         """The plane for these places. The median keeps a stray point from moving it."""
-        return cls(round(float(np.median(np.asarray(lon))), 2), round(float(np.median(np.asarray(lat))), 2))
+        # A median that is one of the points also serves places on both sides of the 180th meridian.
+        middle = np.quantile(np.column_stack([lon, lat]), 0.5, axis=0, method="lower")
+        return cls(*middle.round(2).tolist())
 
     def to_meters(self, lon: ArrayLike, lat: ArrayLike) -> Floats:
         """An (n, 2) array of x and y."""

@@ -28,8 +28,7 @@ def choice(label: str, options: Options, *, key: str, default: str | None = None
     if value not in labels and _locked():
         raise InputError("What this link showed is no longer there. Ask whoever sent it for a new one.")
     value = value if value in labels else default
-    # A link pins what was chosen by default, too: a later default might be another dataset or series.
-    st.session_state.setdefault("chosen", {})[key] = [value]
+    _chosen()[key] = [value]
     shown = [value] if _locked() else list(labels)
     st.selectbox(label, shown, format_func=labels.__getitem__, **_bound(key, value, default), **style)
     return value
@@ -43,6 +42,7 @@ def several(
     values = _read(key, lambda texts: [text for text in texts if text], list(default))
     # A viewer keeps a value that has left the data, since dropping the last one would mean "all".
     values = list(dict.fromkeys(value for value in values if value in labels or _locked()))
+    _chosen()[key] = values or [""]
     shown = values if _locked() else list(labels)
     st.multiselect(
         label, shown, format_func=lambda value: labels.get(value, value), select_all=False,
@@ -98,6 +98,7 @@ def get(key: str) -> list[str]:
 
 def put(key: str, values: Iterable[object] | None) -> None:
     """Change a setting, or with None reset it. A viewer's settings stay as they are."""
+    _chosen().pop(key, None)
     if values is None:
         _own().pop(key, None)
     else:
@@ -106,10 +107,7 @@ def put(key: str, values: Iterable[object] | None) -> None:
 
 def for_pages(pages: Iterable[str], *, pinned: bool = False) -> Settings:
     """The settings of these pages and of the filter. `pinned` adds the choices that were left at defaults."""
-    return of_pages(_own() | (st.session_state.get("chosen", {}) if pinned else {}), pages)
-
-
-def of_pages(settings: Settings, pages: Iterable[str]) -> Settings:
+    settings = _own() | (_chosen() if pinned else {})
     prefixes = tuple(f"{page}." for page in pages)
     return {key: values for key, values in settings.items() if "." not in key or key.startswith(prefixes)}
 
@@ -140,6 +138,12 @@ def _address() -> Settings:
 def _own() -> Settings:
     own: Settings = st.session_state.setdefault("settings", {})
     return own
+
+
+def _chosen() -> Settings:
+    """What each list of options last showed. A link pins these: a later default might be another dataset."""
+    chosen: Settings = st.session_state.setdefault("chosen", {})
+    return chosen
 
 
 def _locked() -> bool:

@@ -16,7 +16,6 @@ from analytics.views import words
 from analytics.views.exports import table_download
 
 LIFETIMES = {"1 day": 1, "7 days": 7, "30 days": 30, "90 days": 90, "1 year": 365}
-PINNED = {"dataset": "dataset"}  # a setting, and the kind of item that it names
 LOG_ROWS = 1000
 ROLES: dict[str, Role] = {"View": "viewer", "Edit": "editor"}
 
@@ -134,9 +133,9 @@ def _create(
         raise InputError(
             "An offender profile shows exact places. Let viewers see detail, or untick that page."
         )
-    # Left open, these would follow whatever the owner saves next.
-    latest = {key: [item.name] for key, kind in PINNED.items() if (item := workspace.item(kind))}
-    settings = controls.of_pages(latest, pages) | controls.for_pages(pages, pinned=True)
+    settings = controls.for_pages(pages, pinned=True)
+    if dataset := workspace.item("dataset"):
+        settings.setdefault("dataset", [dataset.name])  # or it would follow whichever is imported into next
     view = View(page if page in pages else pages[0], settings)
     expires = datetime.now(UTC) + timedelta(days)
     return create_link(workspace, name, role, pages=pages, detail=detail, view=view, expires=expires)
