@@ -33,6 +33,7 @@ class Reading:
     report: Report
     table: Table
     retractions: pa.Table  # rows, without `incident` and `lead`, that retract a record of an earlier file
+    canceled: pa.Table  # rows, in the same form, that this file both has and retracts
     _parsed: pa.Table  # one for each row of `table`
 
     def preview(self, count: int = 8) -> tuple["pd.DataFrame", "pd.DataFrame"]:
@@ -87,14 +88,15 @@ def read_incidents(source: Source, options: ReadOptions = DEFAULTS) -> Reading:
         notes.append(
             f"The id is a placeholder on {plural(ids.placeholders, 'row')}. Each counts as an incident."
         )
-    set_aside, codes, retractions = list(table.set_aside), ids.codes, parsed.slice(0, 0)
+    set_aside, codes = list(table.set_aside), ids.codes
+    retractions = canceled = parsed.slice(0, 0)
     if "weight" in columns:
         weighed = weigh(table, columns["weight"][0], parsed, options.decimal)
         if (weighed.copies != 1).any():
             copies = np.repeat(np.arange(len(table)), weighed.copies)
             rows, codes = parsed.take(copies), codes[copies]
         set_aside += weighed.set_aside
-        retractions = parsed.filter(weighed.unmatched)
+        retractions, canceled = parsed.filter(weighed.unmatched), parsed.filter(weighed.canceled)
         notes += weighed.notes
     rows, merge_notes = merge_rows(rows, codes)
     if set_aside:
@@ -121,7 +123,7 @@ def read_incidents(source: Source, options: ReadOptions = DEFAULTS) -> Reading:
         offense.result(),
         rows,
     )
-    return Reading(rows, specs, settled, report, table, retractions, parsed)
+    return Reading(rows, specs, settled, report, table, retractions, canceled, parsed)
 
 
 def _read_places(table: Table, columns: Columns, options: ReadOptions) -> Places:

@@ -22,6 +22,9 @@ if TYPE_CHECKING:
 
 # Nearly everywhere, recorded crime is at its lowest between these hours.
 _QUIET_HOURS = slice(3, 7)
+# The rough shape of a whole day, from midnight, and the log odds under it that put a reading in doubt.
+_USUAL_DAY = np.log([3.5] * 3 + [1.8] * 4 + [3.0] * 2 + [4.3] * 3 + [5.3] * 12)
+_DOUBT = 15
 _FAR_KM = 100
 
 
@@ -112,9 +115,9 @@ class Report:
         if not self.hours_as_written or not self.hours_converted:
             return None
         as_written = self._times.timezone == AS_WRITTEN
-        mine, other = sum(self.hours_converted[_QUIET_HOURS]), sum(self.hours_as_written[_QUIET_HOURS])
-        mine, other = (other, mine) if as_written else (mine, other)
-        if mine - other <= 2 * np.sqrt(mine + other):
+        mine, other = np.array([self.hours_converted, self.hours_as_written])[:: -1 if as_written else 1]
+        busier, both = (mine - other)[_QUIET_HOURS].sum(), (mine + other)[_QUIET_HOURS].sum()
+        if busier <= 2 * np.sqrt(both) and (other - mine) @ _USUAL_DAY <= _DOUBT:
             return None
         if as_written:
             return "The quiet hours fall before dawn only if the times are converted. They may really be UTC."

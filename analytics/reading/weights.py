@@ -18,6 +18,7 @@ class Weighed:
     copies: Integers  # how many records each row becomes
     set_aside: list[SetAside]
     unmatched: Flags  # retractions of rows that are not in this file
+    canceled: Flags  # rows that a retraction in this file took back
     notes: list[str]
 
 
@@ -37,9 +38,10 @@ def weigh(table: Table, header: str, rows: pa.Table, decimal: str | None) -> Wei
     weights = np.nan_to_num(weights, nan=1)
     check_shape(f"With the counts in '{header}', {table.name}", rows=int(np.abs(weights).sum()))
     left = _after_retractions(rows, weights.astype(np.int64))
+    canceled = (weights > 0) & (left == 0)
     set_aside = [
         *table.listed(weights == 0, "its count is 0"),
-        *table.listed((weights > 0) & (left == 0), "retracted by another row"),
+        *table.listed(canceled, "retracted by another row"),
         *table.listed((weights < 0) & (left == 0), "it retracts another row"),
         *table.listed(left < 0, "it retracts a record that is not in this file"),
     ]
@@ -54,7 +56,8 @@ def weigh(table: Table, header: str, rows: pa.Table, decimal: str | None) -> Wei
             f"'{header}' is above 1 on {plural(cases, 'row')} with a case number, and a case is one "
             "incident. To count them in full, choose no id column."
         )
-    return Weighed(np.where(has_id, np.clip(left, 0, 1), np.maximum(left, 0)), set_aside, left < 0, notes)
+    copies = np.where(has_id, np.clip(left, 0, 1), np.maximum(left, 0))
+    return Weighed(copies, set_aside, left < 0, canceled, notes)
 
 
 def _after_retractions(rows: pa.Table, weights: Integers) -> Integers:

@@ -1,7 +1,11 @@
 -- Pairs of unmatched incidents at the same moment, of which one may be a correction of the other:
 -- the same offenses placed a little differently, or the same place under another offense.
 WITH n AS (
-    SELECT * FROM new_cases WHERE "precision" != 'month' AND incident NOT IN (SELECT new FROM matches)
+    SELECT *
+    FROM new_cases
+    WHERE "precision" != 'month'
+      AND incident NOT IN (SELECT new FROM matches)
+      AND (NOT $ids_hold OR key IS NULL OR EXISTS (FROM old_cases WHERE key IS NULL))
 ),
 
 o AS (

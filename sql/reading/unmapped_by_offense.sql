@@ -1,9 +1,17 @@
 -- Incidents without a location, for each offense that has any.
-SELECT
-    offense,
-    count(DISTINCT incident) AS incidents,
-    count(DISTINCT incident) FILTER (lon IS NULL) AS unmapped
-FROM records
+WITH several AS (
+    SELECT incident FROM records WHERE NOT lead
+),
+
+-- Only the few incidents of several rows can have an offense twice, so only those pay for DISTINCT.
+offenses AS (
+    SELECT offense, lon FROM records ANTI JOIN several USING (incident)
+    UNION ALL
+    SELECT DISTINCT ON (incident, offense) offense, lon FROM records SEMI JOIN several USING (incident)
+)
+
+SELECT offense, count(*) AS incidents, count(*) - count(lon) AS unmapped
+FROM offenses
 GROUP BY offense
 HAVING unmapped > 0
 ORDER BY unmapped DESC, offense

@@ -5,8 +5,9 @@ import pandas as pd
 import pytest
 
 from analytics.errors import Question
-from analytics.reading import Upload
+from analytics.reading import Upload, read_incidents
 from tests.data.exports import add, by_day, crimes, dated, projected, stored, upload
+from tests.helpers import real_data
 
 
 def test_chosen_columns_are_remembered_through_a_change_of_layout(workspace):
@@ -53,7 +54,10 @@ def test_false_utc_is_remembered_but_true_utc_is_noticed(workspace):
     assert not stored(workspace)["start"].dt.hour.between(2, 6).any()
     with pytest.raises(Question, match="really"):
         add(workspace, by_day(1200, "America/Chicago"))
-    add(workspace, by_day(1200, "America/Chicago")[:20].assign(new_column=1))
+    few = by_day(1200, "America/Chicago")[:5].replace({"occurred": {"Z$": "+00"}}, regex=True)
+    with pytest.raises(Question, match="really"):
+        add(workspace, few)
+    add(workspace, few, timezone="America/Chicago")
     assert not stored(workspace)["start"].dt.hour.between(2, 6).any()
 
 
@@ -65,3 +69,10 @@ def test_a_remembered_encoding_does_not_garble_unicode(workspace):
     add(workspace, written(crimes(10, 20), "utf-8"))
     add(workspace, written(crimes(20, 30), "cp1250"))
     assert set(stored(workspace)["offense"]) == {"Krádež věci"}
+
+
+def test_the_false_utc_of_a_real_export_is_pointed_out():
+    warnings = [
+        read_incidents(real_data(f"exports/dc_{year}.csv")).report.zone_warning for year in (2019, 2025)
+    ]
+    assert warnings[0] and not warnings[1]

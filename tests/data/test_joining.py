@@ -147,6 +147,15 @@ def test_a_later_file_retracts_an_earlier_record(workspace, form):
     assert count(workspace) == 29
 
 
+@pytest.mark.parametrize("form", [lambda rows: rows, without_ids])
+def test_a_year_to_date_ledger_retracts_what_it_cancels(workspace, form):
+    add(workspace, form(crimes(0, 20).assign(count=1)))
+    ledger = pd.concat([crimes(0, 30).assign(count=1), crimes(4, 5).assign(count=-1)])
+    assert added(workspace, form(ledger)) == Changes(new=10, unchanged=19, retracted=1)
+    restated = pd.concat([crimes(28, 29).assign(count=-1), crimes(28, 29).assign(count=1), crimes(30, 40)])
+    assert added(workspace, form(restated)) == Changes(new=10)
+
+
 def test_retracting_one_offense_leaves_the_rest_of_the_case(workspace):
     add(workspace, pd.concat([crimes(0, 5), crimes(0, 1).assign(offense="Arson")]).assign(count=1))
     assert added(workspace, crimes(0, 1).assign(count=-1)) == Changes(retracted=1)

@@ -10,7 +10,7 @@ from analytics.reading import AS_WRITTEN, Reading, ReadOptions, Source, Table, r
 from analytics.reading.options import DEFAULTS
 from analytics.store.datasets.dataset import Dataset, Import
 from analytics.store.datasets.extent import FAR_M, rows_gap_m
-from analytics.store.datasets.identity import digest_of
+from analytics.store.datasets.identity import digest_of, time_form
 
 # Under a remembered coordinate system, a file must land this near to the dataset.
 _SAME_SYSTEM_M = 2_000
@@ -34,18 +34,17 @@ def read_for(dataset: Dataset | None, source: Source, given: ReadOptions = DEFAU
     table = table_for(dataset, source, given.encoding)
     if dataset is None:
         return read_incidents(table, given)
-    digest = digest_of(table)
-    if same := next((past for past in dataset.imports if past.digest == digest), None):
+    if same := dataset.import_of(digest_of(table)):
         return read_incidents(table, _over(given, ReadOptions(**same.options)))
     past, same_layout = _likest(dataset, table)
     remembered = ReadOptions(**past.options)
     start = ReadOptions(columns=columns_for(dataset, table), encoding=remembered.encoding)
-    if same_layout and remembered.timezone == AS_WRITTEN:
+    if remembered.timezone == AS_WRITTEN:
         start = replace(start, timezone=AS_WRITTEN)
     reading = _read(dataset, table, _over(given, start), remembered, same_layout)
-    if reading.report.zone_warning and start.timezone and not given.timezone:
+    if start.timezone and not given.timezone and _offsets_may_be_true(reading, past):
         raise Question(
-            "Earlier exports had local times marked as UTC, but this one's seem really to be UTC. "
+            "Earlier exports had local times marked as UTC, but this one's may really be UTC. "
             f"Are they local {AS_WRITTEN}, or to be converted to a zone (such as America/Chicago)?",
             "--timezone",
         )
@@ -123,6 +122,13 @@ def _answers(
             yield replace(options, decimal=remembered.decimal)
         case "--timezone" if remembered.timezone not in (None, AS_WRITTEN) and not options.timezone:
             yield replace(options, timezone=remembered.timezone)
+
+
+def _offsets_may_be_true(reading: Reading, past: Import) -> bool:
+    """An agency that mends its false offsets shows it in the hours of the day, or in how it writes them."""
+    report = reading.report
+    matter = report.hours_as_written != report.hours_converted
+    return matter and (report.zone_warning is not None or time_form(reading) != past.time_form)
 
 
 def _order_fits(dataset: Dataset, reading: Reading) -> bool:

@@ -58,8 +58,7 @@ class Comparison:
 def compare(workspace: Workspace, dataset: Dataset | None, reading: Reading) -> Comparison:
     if dataset is None:
         return Comparison(None, Changes(new=reading.report.incidents), reading.rows)
-    digest = digest_of(reading.table)
-    past = next((past for past in dataset.imports if past.digest == digest), None)
+    past = dataset.import_of(digest_of(reading.table))
     if past is None:
         return _compare(dataset, reading)
     before = before_last_import(workspace, dataset)
@@ -72,14 +71,18 @@ def compare(workspace: Workspace, dataset: Dataset | None, reading: Reading) -> 
 def _compare(dataset: Dataset, reading: Reading) -> Comparison:
     stored = dataset.as_imported
     known = {"offense": stored.offense_names(), "area": stored.area_names()}
-    rows, retractions = (_respelled(table, known) for table in (reading.rows, reading.retractions))
+    own = {"file": reading.rows, "retractions": reading.retractions, "canceled": reading.canceled}
+    own = {name: _respelled(rows, known) for name, rows in own.items()}
+    rows = own["file"]
     offenses = set(pc.unique(rows["offense"]).drop_null().to_pylist())
     filtered = len(offenses) == 1 and reading.report.incidents >= _FILTERED_INCIDENTS
     # With no offense in common, the agency may have renamed them all.
     comparable = filtered or not offenses.isdisjoint(known["offense"])
+    # A file that retracts is a ledger: its rows add to a case, and only a retraction takes from one.
+    partial = filtered or len(reading.retractions) > 0
+    absent = [name for name in ROWS.names if rows[name].null_count == len(rows)]
     covered, period = stored.period(), reading.report.period
-    sources = {"stored": dataset.rows, "former": dataset.former, "file": rows, "retractions": retractions}
-    with sql.connect(sources) as connection:
+    with sql.connect({"stored": dataset.rows, "former": dataset.former, **own}) as connection:
         tables = Tables(connection)
         tables.run("macros")
         tables.keep("old_rows", "within_reach")
@@ -87,21 +90,26 @@ def _compare(dataset: Dataset, reading: Reading) -> Comparison:
         tables.keep("old_cases", "cases", source="old_rows")
         tables.keep("new_cases", "cases", source="file")
         notes = match(tables, covered, period, comparable)
-        absent = [name for name in ROWS.names if rows[name].null_count == len(rows)]
-        # A file that retracts is a ledger: its rows add to a case, and only a retraction takes from one.
-        tables.keep("incoming", "incoming", absent=["", *absent], partial=filtered or len(retractions) > 0)
+        tables.keep("incoming", "incoming", absent=absent, partial=partial)
         tables.keep("outcomes", "outcomes", newer=not (covered and period) or period[1] > covered[1])
         outcomes = connection.table("outcomes").df()
         arriving = tables.arrow("changed_rows").select(ROWS.names).cast(ROWS)
-        missing = tables.arrow("missing", **moments(period), comparable_offenses=comparable)
-    if unfound := len(retractions) - len(retracted):
+        missing = tables.run("missing", **moments(period), comparable_offenses=comparable).df()
+    # In a file that does not repeat those dates, a retraction and its like are a correction that changes nothing.
+    withdrawn = missing["withdrawn"] & (outcomes["old"].count() >= len(missing))
+    if unfound := len(reading.retractions) - len(retracted):
         notes.append(f"Retractions of records that the dataset does not have change nothing: {unfound:,}.")
     if inherits := int(outcomes["inherits"].sum()):
         notes.append(f"Incidents that keep a stored offense which this file does not list: {inherits:,}.")
-    changes = Changes(**outcomes["outcome"].value_counts().to_dict(), retracted=len(retracted))
-    leaving = pd.concat([outcomes["old"][outcomes["outcome"] == "replaced"], retracted["incident"]])
-    numbers = pa.table({"incident": leaving.to_numpy("int64")})
-    return Comparison(dataset, changes, arriving, numbers, missing, notes, rows_gap_m(rows, stored))
+    replaced = outcomes["old"][outcomes["outcome"] == "replaced"]
+    gone = pd.concat([retracted["incident"], missing["incident"][withdrawn]])
+    changes = Changes(**outcomes["outcome"].value_counts().to_dict(), retracted=len(gone))
+    leaving, lacking = _numbers(pd.concat([replaced, gone])), _numbers(missing["incident"][~withdrawn])
+    return Comparison(dataset, changes, arriving, leaving, lacking, notes, rows_gap_m(rows, stored))
+
+
+def _numbers(incidents: pd.Series) -> pa.Table:
+    return pa.table([incidents.to_numpy("int64")], schema=_NUMBERS)
 
 
 def _retract(tables: Tables) -> pd.DataFrame:

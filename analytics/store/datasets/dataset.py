@@ -59,6 +59,7 @@ class Import:
     digest: str  # of the file's cells
     at: str
     headers: list[str]
+    time_form: str  # how it wrote its times, such as 9-9-9T9:9Z
     options: dict[str, Any]  # the settled ReadOptions
     rows_read: int
     kept: int
@@ -84,6 +85,9 @@ class Dataset:
         return [
             Import(**each | {"changes": Changes(**each["changes"])}) for each in self.item.meta["imports"]
         ]
+
+    def import_of(self, digest: str) -> Import | None:
+        return next((past for past in self.imports if past.digest == digest), None)
 
     @property
     def groups(self) -> dict[str, str]:

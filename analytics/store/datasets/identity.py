@@ -1,18 +1,20 @@
-"""Recognizes a file that was imported before, under any name, separator, encoding or compression."""
+"""Recognizes a file that was imported before, and one that writes its times as an earlier one did."""
 
 import hashlib
+import re
+from statistics import mode
 from weakref import WeakKeyDictionary
 
 import numpy as np
 import pyarrow as pa
 
-from analytics.reading import Table
+from analytics.reading import Reading, Table
 
 _digests: WeakKeyDictionary[Table, str] = WeakKeyDictionary()
 
 
 def digest_of(table: Table) -> str:
-    """The SHA-256 of a table's cells, column by column, and of its shapes."""
+    """The SHA-256 of a table's cells, column by column, and of its shapes. Separator and encoding play no part."""
     if table not in _digests:
         digest = hashlib.sha256(str(len(table)).encode())
         for column in table.columns.columns:
@@ -27,3 +29,10 @@ def digest_of(table: Table) -> str:
             digest.update(shapely.get_coordinates(table.geometry).tobytes())
         _digests[table] = digest.hexdigest()
     return _digests[table]
+
+
+def time_form(reading: Reading) -> str:
+    """The commonest way that a file writes its starts, with a 9 for each number."""
+    table = reading.table
+    columns = [table.examples[header] for header in table.resolve(reading.columns.get("start", ""))]
+    return " ".join(mode(re.sub(r"\d+", "9", value[:40]) for value in values) for values in columns if values)

@@ -14,7 +14,7 @@ from analytics.store.datasets import rules
 from analytics.store.datasets.comparison import Comparison, compare
 from analytics.store.datasets.dataset import KIND, Dataset, Import, before_last_import, find_dataset
 from analytics.store.datasets.extent import FAR_M
-from analytics.store.datasets.identity import digest_of
+from analytics.store.datasets.identity import digest_of, time_form
 from analytics.store.datasets.writing import written
 from analytics.store.workspace import Item, Workspace
 
@@ -98,7 +98,7 @@ def undo_import(workspace: Workspace, shown: Dataset) -> Dataset:
 def _record(reading: Reading, filename: str, digest: str, comparison: Comparison) -> Import:
     report = reading.report
     notes = [*report.reading_notes, *filter(None, [report.zone_warning]), *comparison.notes]
-    read = reading.table.headers, asdict(reading.options), report.rows_read, report.kept
+    read = reading.table.headers, time_form(reading), asdict(reading.options), report.rows_read, report.kept
     return Import(filename, digest, now(), *read, notes, comparison.changes)
 
 

@@ -7,10 +7,13 @@ from typing import Any, TypeVar
 
 import streamlit as st
 
+from analytics.analyses.backdrop import backdrop
+from analytics.analyses.context import Context
 from analytics.errors import InputError
 from analytics.reading import ReadOptions, Upload
 from analytics.ui import uploads
 from analytics.ui.text import plain
+from analytics.views.maps import Features
 
 T = TypeVar("T")
 
@@ -63,6 +66,11 @@ def upload_box(label: str, key: str, help: str) -> Draft | None:
         st.session_state[_DRAFT] = Draft(chosen[0])
     draft: Draft | None = st.session_state.get(_DRAFT)
     return draft
+
+
+def own_backdrop(context: Context) -> list[Features]:
+    """What the workspace has already, to lay a new file over. The sample city is no part of a user's map."""
+    return [] if context.workspace.read_only else backdrop(context)
 
 
 def discard() -> None:

@@ -17,12 +17,12 @@ from analytics.store.layers import LAYER_KINDS, add_layer, load_layer
 from analytics.store.workspace import LONGEST_NAME, Item, Workspace
 from analytics.ui import access, show, uploads
 from analytics.ui.data import questions, report
-from analytics.ui.data.draft import Draft, finish, upload_box
+from analytics.ui.data.draft import Draft, finish, own_backdrop, upload_box
 from analytics.ui.data.manage import delete_button
 from analytics.ui.text import plain
 from analytics.views import words
 from analytics.views.data.previews import layer_map
-from analytics.views.maps import Map
+from analytics.views.maps import Features, Map
 
 if TYPE_CHECKING:
     import geopandas as gpd
@@ -95,7 +95,7 @@ def _decision(draft: Draft, context: Context, layer: "gpd.GeoDataFrame") -> None
                     refresh(workspace)
             finish(f"Added {name}.")
     report.bullets(layer.attrs["notes"])
-    show.map(_map(layer, label, context if own else None), context, "layer")
+    show.map(_map(layer, label, own_backdrop(context)), context, "layer")
 
 
 def _stored(context: Context) -> None:
@@ -116,7 +116,11 @@ def _stored(context: Context) -> None:
                         "Delete", item.name, "Incidents stay.", partial(_delete, workspace, item), kind
                     )
             if mapped:
-                show.map(_map(load_layer(item), item.meta["label"], context), context, f"{kind}:{item.name}")
+                show.map(
+                    _map(load_layer(item), item.meta["label"], backdrop(context)),
+                    context,
+                    f"{kind}:{item.name}",
+                )
 
 
 def _delete(workspace: Workspace, item: Item) -> None:
@@ -126,6 +130,6 @@ def _delete(workspace: Workspace, item: Item) -> None:
             refresh(workspace)
 
 
-def _map(layer: "gpd.GeoDataFrame", label: str | None, context: Context | None) -> Map:
+def _map(layer: "gpd.GeoDataFrame", label: str | None, under: list[Features]) -> Map:
     labels = list(layer[label].fillna("").astype(str)) if label else None
-    return layer_map(layer.geometry, labels, backdrop(context) if context else [])
+    return layer_map(layer.geometry, labels, under)

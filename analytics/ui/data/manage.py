@@ -43,9 +43,11 @@ def formats_and_limits() -> None:
             f"GeoPackage or Parquet. Up to {LIMITS.upload_bytes / 2**30:g} GB "
             f"({LIMITS.expanded_bytes / 2**30:g} GB once unzipped), {LIMITS.rows:,} rows, "
             f"{LIMITS.columns:,} columns and {LIMITS.field_bytes / 2**20:g} MB in a field. "
-            "Nothing is stored until you import it."
+            "Nothing is stored until you import it.",
+            width=760,
         )
         downloads.button(table_download("Template", "incidents-template", pd.DataFrame(_TEMPLATE)))
+    st.divider()
 
 
 def manage(dataset: Dataset, context: Context) -> None:

@@ -3,15 +3,15 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import cache, partial
+from textwrap import shorten
 from zoneinfo import available_timezones
 
 import streamlit as st
 
-from analytics.analyses.backdrop import backdrop
 from analytics.analyses.context import Context
 from analytics.reading import AS_WRITTEN, ReadOptions, System, Table, offer_systems
 from analytics.ui import show
-from analytics.ui.data.draft import Draft
+from analytics.ui.data.draft import Draft, own_backdrop
 from analytics.ui.text import plain
 from analytics.views.data.previews import choices_map
 
@@ -97,7 +97,7 @@ def roles(
             place.selectbox(label, table.headers, index=None, placeholder="None", **bound)
         else:
             bound = draft.bound(role, headers, partial(keep, role))
-            place.multiselect(label, table.headers, select_all=False, placeholder="None", **bound)
+            place.multiselect(label, table.headers, select_all=False, wrap=True, placeholder="None", **bound)
 
 
 def overrule(draft: Draft, settled: ReadOptions) -> None:
@@ -167,18 +167,18 @@ def _find_system(draft: Draft, context: Context, table: Table, columns: Mapping[
         labels = {system.code: _described(at + 1, system) for at, system in enumerate(systems)}
         chosen = answers.crs if answers.crs in labels else None
         bound = draft.bound("system", chosen, lambda code: draft.answer(crs=code))
-        st.radio(
-            "Choose the one that puts them in your city. The likeliest is first.",
-            list(labels),
-            None,
-            labels.__getitem__,
-            **bound,
-        )
-        if not answers.crs and len(systems) > 1:
-            lon, lat = [system.lon for system in systems], [system.lat for system in systems]
-            show.map(choices_map(lon, lat, backdrop(context)), context, "systems")
+        # A State Plane zone's description lists its counties.
+        areas = None if answers.crs else [plain(shorten(system.area, 600)) for system in systems]
+        left, right = st.columns(2) if areas else (st.container(), None)
+        label = "Choose the one that puts them in your city. The likeliest is first."
+        left.radio(label, list(labels), None, labels.__getitem__, captions=areas, **bound)
+        if right:
+            with right:
+                lon, lat = [system.lon for system in systems], [system.lat for system in systems]
+                show.map(choices_map(lon, lat, own_backdrop(context)), context, "systems")
+                st.caption("Turn on the street map to see where these are.")
 
 
 def _described(number: int, system: System) -> str:
     where = f"{abs(system.lat):.2f}°{'NS'[system.lat < 0]}, {abs(system.lon):.2f}°{'EW'[system.lon < 0]}"
-    return plain(f"({number}) Around {where}: {system.name}, {system.unit}")
+    return plain(f"({number}) Around {where}: {system.name}")

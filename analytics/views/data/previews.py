@@ -1,5 +1,6 @@
 """The maps and the chart that show whether a file was read right."""
 
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -31,10 +32,15 @@ def points_map(lon: Floats, lat: Floats, backdrop: Sequence[Features] = ()) -> M
 
 
 def choices_map(lon: Sequence[float], lat: Sequence[float], backdrop: Sequence[Features] = ()) -> Map:
-    """Numbered places, of which one is right."""
-    numbers = [str(at + 1) for at in range(len(lon))]
-    title = "Where each system puts the middle of the file"
-    return Map([Features.points(title, lon, lat, color=ORANGE, size=10, labels=numbers)], backdrop)
+    """Numbered places, of which one is right. Those that would cover each other share a label."""
+    numbers = defaultdict(list)
+    for number, place in enumerate(zip(np.round(lon, 1), np.round(lat, 1), strict=True), 1):
+        numbers[place].append(number)
+    at = [first - 1 for first, *_ in numbers.values()]
+    labels = [", ".join(map(str, shared)) for shared in numbers.values()]
+    title = "Where each system puts the file"
+    points = Features.points(title, np.take(lon, at), np.take(lat, at), color=ORANGE, size=6, labels=labels)
+    return Map([points], backdrop, (min(lon) - 1, min(lat) - 1, max(lon) + 1, max(lat) + 1))
 
 
 def layer_map(shapes: Any, labels: Sequence[str] | None, backdrop: Sequence[Features] = ()) -> Map:

@@ -1,0 +1,101 @@
+"""What importing a file would do, and the button that does it."""
+
+import streamlit as st
+
+from analytics.analyses.context import Context
+from analytics.errors import InputError
+from analytics.reading import Reading
+from analytics.store.datasets import (
+    Changes,
+    Comparison,
+    Dataset,
+    import_export,
+)
+from analytics.store.datasets.dataset import name_from
+from analytics.store.datasets.extent import FAR_M
+from analytics.store.workspace import LONGEST_NAME, valid_name
+from analytics.ui import controls, show, uploads
+from analytics.ui.data.attempt import Attempt
+from analytics.ui.data.draft import Draft, finish
+from analytics.ui.text import plain
+from analytics.views import words
+
+_NEW = ""
+
+
+def decision(
+    draft: Draft,
+    context: Context,
+    datasets: list[Dataset],
+    attempt: Attempt,
+    reading: Reading,
+    comparison: Comparison,
+) -> None:
+    dataset = attempt.dataset
+    sentence = st.container(key="sentence-import")
+    row = st.container(horizontal=True, vertical_alignment="bottom")
+    with row:
+        name = _destination(draft, datasets, dataset)
+    remove_missing = _ask_about_missing(draft, comparison)
+    changes = (comparison.without_missing() if remove_missing else comparison).changes
+    sentence.markdown(plain(_sentence(reading, dataset, changes)))
+    idle = dataset is not None and not (changes.any or comparison.redoes)
+    if row.button("Import", type="primary", disabled=idle, width=140):
+        with show.problems():
+            if not dataset and valid_name(name).casefold() in (other.name.casefold() for other in datasets):
+                raise InputError(f"There is a dataset named {name} already. Choose it, or type another name.")
+            _import(draft, name, reading, remove_missing)
+    if idle:
+        st.info("The dataset has all of this already, so there is nothing to import.")
+    if comparison.redoes:
+        st.info("This is the file of the last import, read differently. It will take that import's place.")
+    if attempt.why_apart:
+        st.info(plain(f"{attempt.why_apart}, so it will start a new dataset."))
+    if comparison.gap_m > FAR_M:
+        apart = context.units.distance(comparison.gap_m)
+        warning = f"These incidents lie {apart} from those in {name}. Are they from another city?"
+        st.warning(plain(warning), icon=":material/warning:")
+
+
+def _sentence(reading: Reading, dataset: Dataset | None, changes: Changes) -> str:
+    period = reading.report.period
+    dates = f", {words.days(*period)}" if period else ""
+    compared = f" Compared with {dataset.name}: {changes}." if dataset else ""
+    return f"This file has {words.counted(changes.incidents, 'incident')}{dates}.{compared}"
+
+
+def _ask_about_missing(draft: Draft, comparison: Comparison) -> bool:
+    if not (note := comparison.missing_note()):
+        return False
+    st.warning(plain(note), icon=":material/warning:")
+    label = "Remove them: this file is complete for its dates and offenses"
+    return st.checkbox(label, key=draft.key(f"remove:{len(comparison.missing)}"))
+
+
+def _import(draft: Draft, name: str, reading: Reading, remove_missing: bool) -> None:
+    file = draft.upload.name
+    with st.spinner("Importing…", show_time=True), uploads.destination(name) as workspace:
+        # The page has said so if the file lies far away.
+        stored, done = import_export(
+            workspace, name, reading, file, remove_missing=remove_missing, allow_distant=True
+        )
+    controls.put("dataset", [stored.name])
+    finish(f"Imported {file} into {stored.name}: {done.changes}.")
+
+
+def _destination(draft: Draft, datasets: list[Dataset], dataset: Dataset | None) -> str:
+    if datasets:
+        labels = {each.name: each.name for each in datasets} | {_NEW: "A new dataset"}
+        bound = draft.bound(
+            "into", dataset.name if dataset else _NEW, lambda new: setattr(draft, "destination", new)
+        )
+        st.selectbox("Add to", list(labels), format_func=labels.__getitem__, width=320, **bound)
+    if dataset:
+        return dataset.name
+    taken, stem = {each.name.casefold() for each in datasets}, name_from(draft.upload.name)
+    free = next(
+        name
+        for name in (stem, *(f"{stem} {n + 2}" for n in range(len(taken))))
+        if name.casefold() not in taken
+    )
+    return st.text_input("Name of the new dataset", free, LONGEST_NAME, key=draft.key("name"), width=320)
