@@ -34,3 +34,5 @@ else:
             if any(file.meta["synthetic"] for file in chosen_files(context, options.files)):
                 st.caption(SYNTHETIC)
             show.finding(FINDINGS[tab], context, options)
+            if tab == "quality":
+                show.finding(jurisdictions.counts, context, options)

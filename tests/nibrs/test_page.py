@@ -8,6 +8,7 @@ import pytest
 from analytics.analyses import jurisdictions
 from analytics.analyses.context import Context
 from analytics.analyses.jurisdictions import JurisdictionOptions
+from analytics.errors import InputError
 from analytics.reading.nibrs import read_nibrs
 from analytics.store import links
 from analytics.store.nibrs import add_nibrs, stored_files
@@ -15,7 +16,7 @@ from sample_data.generate.nibrs import zipped
 from tests.helpers import SAMPLE, real_data, text_of
 
 TABS = {
-    "index": "The rate of “Hate crime” is clearly above average in",
+    "index": "The rate of assaults marked “Hate crime” is clearly above average in",
     "correlations": "Where “Hate crime” is common",
     "clusters": "56 of 56 jurisdictions fall into 4 reliable clusters",
     "peers": "Most like",
@@ -97,13 +98,23 @@ def test_a_viewers_other_parts_hide_small_counts(workspace):
     viewer, options = Context(workspace, detail=False), JurisdictionOptions(agency="A", target="home")
     quality = jurisdictions.data_quality(viewer, options)
     assert quality.table["All incidents"].isna().tolist() == [False] * 8 + [True]
-    assert not quality.downloads
+    with pytest.raises(InputError, match="leaves this part out"):
+        jurisdictions.counts(viewer, options)
     assert "rare" not in jurisdictions.correlations(viewer, options).table["Attribute"].tolist()
     assert set(jurisdictions.peers(viewer, options).charts[0].data["attribute"]) == {"home", "gun"}
     marks = jurisdictions.clusters(viewer, options).table["What marks it"][0]
     assert "home" in marks
     assert "bar" not in marks and "rare" not in marks
     assert "2 events" not in jurisdictions.likelihood(viewer, JurisdictionOptions(target="rare")).sentence
+
+
+def test_without_populations_the_counts_are_shown(workspace, open_page):
+    add_nibrs(
+        workspace, read_nibrs([pd.DataFrame({"agency": ["Ash", "Elm"], "guns": [7, 2], "knives": [1, 3]})])
+    )
+    app = open_page("jurisdictions", workspace)
+    assert "No jurisdiction has a population" in text_of(app)
+    assert app.dataframe[0].value["All incidents"].tolist() == [8, 5]
 
 
 def test_the_command_writes_every_table(beatlens, tmp_path):

@@ -112,3 +112,16 @@ def test_files_that_cannot_go_together(sample_files):
         count_matrix(read("agency,guns\nAsh,1\nElm,4\n", "agency,guns\nAsh,2\nOak,4\n"))
     with pytest.raises(InputError, match="only one kind"):
         count_matrix([*sample_files, *read(INCIDENTS)])
+
+
+def test_the_total_is_the_assaults_or_else_the_sum():
+    assert count_matrix(read("agency,assaults,guns\nAsh,9,2\nElm,8,3\n")).agencies["total"].tolist() == [9, 8]
+    assert count_matrix(read("agency,assaults,thefts\nAsh,9,2\nElm,8,30\n")).agencies["total"].tolist() == [
+        11,
+        38,
+    ]
+
+
+def test_a_curly_apostrophe_is_no_other_agency():
+    matrix = count_matrix(read("agency,weapon\nO'Neill,gun\nO’Neill,knife\nO'Neill,gun\n"))
+    assert matrix.agencies["total"].to_dict() == {"O'Neill": 3}

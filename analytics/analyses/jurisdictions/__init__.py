@@ -5,7 +5,7 @@ from analytics.analyses.jurisdictions.grouping import cluster, profiles
 from analytics.analyses.jurisdictions.likeness import clusters, peers
 from analytics.analyses.jurisdictions.options import PRESETS, JurisdictionOptions
 from analytics.analyses.jurisdictions.patterns import correlations, likelihood
-from analytics.analyses.jurisdictions.quality import data_quality
+from analytics.analyses.jurisdictions.quality import counts, data_quality
 from analytics.analyses.jurisdictions.ranking import rank
 
 __all__ = [
@@ -15,6 +15,7 @@ __all__ = [
     "clusters",
     "correlations",
     "count_matrix",
+    "counts",
     "data_quality",
     "likelihood",
     "peers",

@@ -24,6 +24,11 @@ def profiles(matrix: Matrix, options: JurisdictionOptions) -> Profiles:
 
 @remembered
 def _profiles(matrix: Matrix, options: JurisdictionOptions) -> Profiles:
+    if len(matrix.agencies) < FEWEST_TO_CLUSTER:
+        raise InputError(
+            f"Too few jurisdictions to cluster or compare: this data has {len(matrix.agencies)}, and "
+            f"{FEWEST_TO_CLUSTER} are needed. Add another state."
+        )
     on_shares = options.basis == "shares"
     if on_shares:
         agencies = matrix.agencies[matrix.agencies["total"] >= options.min_incidents]

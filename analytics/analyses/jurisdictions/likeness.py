@@ -104,7 +104,7 @@ def peers(context: Context, options: JurisdictionOptions) -> Finding:
     name, found = matrix.agencies["name"][ori], compared.peers(ori)
     table = tables.peer_table(matrix, found)
     places = matrix.agencies.loc[[ori, *found.index]]
-    scale = Scale((0, 1), (ORANGE, BLUE), ("This agency", "Its peers"))
+    scale = Scale((0, 1), (BLUE, ORANGE), ("This agency", "Its peers"))
     shown, map_note = county_map(
         places.assign(value=1.0 * (places.index != ori), tip=places["name"]), "", scale
     )

@@ -5,13 +5,13 @@ import pandas as pd
 from analytics.analyses.context import Context
 from analytics.analyses.findings import finding
 from analytics.analyses.jurisdictions.options import JurisdictionOptions
-from analytics.analyses.jurisdictions.quality import lacking
+from analytics.analyses.jurisdictions.quality import gaps, lacking
 from analytics.analyses.jurisdictions.ranking import rank
 from analytics.analyses.jurisdictions.stored import source_notes, stored_matrix
 from analytics.errors import InputError
 from analytics.nibrs.attributes import CRIME_TYPE, OFFENSE, TARGETS
 from analytics.nibrs.matrix import Matrix
-from analytics.nibrs.results import Ranking
+from analytics.nibrs.results import FEWEST_EVENTS, Ranking
 from analytics.privacy import SMALLEST_COUNT
 from analytics.views import words
 from analytics.views.colors import Scale
@@ -28,7 +28,12 @@ _HEATMAP_ROWS, _HEATMAP_COLUMNS = 100, 24
 @finding("jurisdictions", "Likelihood index", public=True)
 def likelihood(context: Context, options: JurisdictionOptions) -> Finding:
     matrix, files = stored_matrix(context, options)
-    ranking = rank(matrix, options)
+    withheld = [] if context.detail else [tables.WITHHELD]
+    try:
+        ranking = rank(matrix, options)
+    except InputError as error:
+        counts = tables.agency_table(matrix, context.detail)
+        return Finding(str(error), table=counts, notes=[*source_notes(matrix, files), *withheld])
     visible, table = (
         tables.visible_ranking(ranking, context.detail),
         tables.index_table(ranking, context.detail),
@@ -47,9 +52,10 @@ def likelihood(context: Context, options: JurisdictionOptions) -> Finding:
             *source_notes(matrix, files),
             *_passed_over(matrix, ranking, options),
             *sentences.index_notes(matrix, ranking),
+            *gaps(matrix, files),
             *sentences.left_out(matrix, ranking),
             map_note,
-            *[tables.WITHHELD] * (not context.detail),
+            *withheld,
         ],
         downloads=[
             table_download("Index", "index", table, public=True),
@@ -81,7 +87,7 @@ def _passed_over(matrix: Matrix, ranking: Ranking, options: JurisdictionOptions)
     if not earlier:
         return []
     return [
-        f"Not the default target, being too rare or not in the file: {words.listed(matrix.labels(earlier), 9)}."
+        f"Passed over as the default target, for want of events to compare: {words.listed(matrix.labels(earlier), 9)}."
     ]
 
 
@@ -91,10 +97,10 @@ def correlations(context: Context, options: JurisdictionOptions) -> Finding:
     ranking = rank(matrix, options)
     if ranking.declined == "jurisdictions" or ranking.correlations.empty:
         raise InputError(sentences.declined(matrix, ranking, context.detail))
-    keys = list(ranking.correlations)
+    keys, events = list(ranking.correlations), matrix.counts.loc[ranking.table.index].sum()
     if not context.detail:
         # The correlations of an attribute with a handful of incidents point to the places that had them.
-        keys = [key for key in keys if matrix.counts.loc[ranking.table.index, key].sum() >= SMALLEST_COUNT]
+        keys = [key for key in keys if events[key] >= SMALLEST_COUNT]
     between = ranking.correlations.loc[keys, keys]
     labeled = between.set_axis(matrix.labels(keys)).set_axis(matrix.labels(keys), axis=1)
     kinds = [
@@ -120,6 +126,8 @@ def correlations(context: Context, options: JurisdictionOptions) -> Finding:
         f"show no cause. One in twenty passes ±{sentences.chance_level(count):.2f} by chance, and nearly all rise "
         "with the overall rate."
     )
+    if rare := matrix.labels([key for key in keys if events[key] < FEWEST_EVENTS]):
+        note += f" With under {FEWEST_EVENTS} events, these are mostly chance: {words.listed(rare, 12)}."
     download = table_download(
         "Correlations", "correlations", tables.correlation_table(matrix, between), public=True
     )

@@ -37,7 +37,7 @@ def lacking(files: Sequence[File]) -> list[str]:
 
 
 def gaps(matrix: Matrix, files: Sequence[File]) -> list[str]:
-    """Everything about the files that a reader should know."""
+    """What was assumed in reading the files, and the agencies whose reports fall short."""
     agencies = matrix.agencies
     reporting = agencies[agencies["months"] > 0]
     groups = {
@@ -48,7 +48,7 @@ def gaps(matrix: Matrix, files: Sequence[File]) -> list[str]:
         "Covered by another agency, so no rates": agencies[agencies["covered"]],
         "No reports": agencies[(agencies["months"] == 0) & ~agencies["covered"]],
     }
-    said = [*lacking(files), *(f"{file.name}: {note}" for file in files for note in file.meta["notes"])]
+    said = [f"{file.name}: {note}" for file in files for note in file.meta["notes"]]
     return said + [
         f"{what}: {words.counted(len(rows), 'jurisdiction')} ({words.listed(list(rows['name']), 3)})."
         for what, rows in groups.items()
@@ -83,11 +83,22 @@ def data_quality(context: Context, options: JurisdictionOptions) -> Finding:
         )
     return Finding(
         summary(matrix),
-        warnings=gaps(matrix, files),
+        warnings=[*lacking(files), *gaps(matrix, files)],
         figures=figures,
         table=tables.agency_table(matrix, context.detail),
         notes=notes + [tables.WITHHELD] * (not context.detail),
-        downloads=[table_download("Matrix of counts", "matrix", tables.matrix_table(matrix))],
+    )
+
+
+@finding("jurisdictions", "The matrix")
+def counts(context: Context, options: JurisdictionOptions) -> Finding:
+    matrix, files = stored_matrix(context, options)
+    table = tables.matrix_table(matrix)
+    return Finding(
+        f"How many of each jurisdiction's {matrix.subject} have each of {len(matrix.attributes)} attributes.",
+        table=table,
+        notes=[*source_notes(matrix, files), "A blank is a count that the file cannot give."],
+        downloads=[table_download("Matrix of counts", "matrix", table)],
     )
 
 

@@ -46,7 +46,9 @@ def choose_target(matrix: Matrix, options: JurisdictionOptions) -> str:
         return matrix.key_of(options.target)
     counts = matrix.counts.loc[with_rates(matrix, options).index]
     known = [key for key in dict.fromkeys([*TARGETS, *counts]) if key in counts and counts[key].notna().all()]
-    return next((key for key in known if has_enough_events(counts[key])), (known or list(counts))[0])
+    # Every drug offense is "with a drug offense", which makes that no target among them.
+    telling = [key for key in known if (counts[key] < matrix.agencies["total"][counts.index]).any()]
+    return next((key for key in telling if has_enough_events(counts[key])), (known or list(counts))[0])
 
 
 def rank(matrix: Matrix, options: JurisdictionOptions) -> Ranking:

@@ -43,7 +43,7 @@ def full_report(files: Sequence[File], options: JurisdictionOptions) -> Report:
     matrix = count_matrix(files, options.offenses)
     target = choose_target(matrix, options)
     facts = {"files": [file.name for file in files], "target": target, "ranking": None, "clusters": None}
-    notes = [*source_notes(matrix, files), *quality.gaps(matrix, files)]
+    notes = [*source_notes(matrix, files), *quality.lacking(files), *quality.gaps(matrix, files)]
     report = Report(_counts(matrix, files), facts, [quality.summary(matrix)], notes)
     report.tables["matrix"] = tables.matrix_table(matrix)
     for add in (_add_ranking, _add_clusters):

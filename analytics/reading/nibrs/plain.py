@@ -119,7 +119,13 @@ def _from_counts(table: Table, roles: dict[str, str], rows: pd.DataFrame) -> _Ta
     if not columns:
         return tally
     counts = np.column_stack(list(columns.values()))
-    if total is None:
+    assaults = next((header for header in columns if says(header, "^assaults?$")), None)
+    if total is None and assaults and (np.nanmax(counts, axis=1, initial=0) <= columns[assaults]).all():
+        total = columns[assaults]
+        tally.notes.append(
+            f"It has no 'incidents' column, so '{assaults}' is taken as each jurisdiction's total."
+        )
+    elif total is None:
         total = np.nansum(counts, axis=1)
         tally.notes.append(
             "It has no 'incidents' column, so each jurisdiction's total is the sum of its columns."

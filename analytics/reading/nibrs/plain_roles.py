@@ -68,7 +68,9 @@ def find_roles(table: Table) -> dict[str, str]:
 
 
 def labels(table: Table, header: str | None) -> pd.Series:
-    return pd.Series(to_labels(table, [header] if header else []), dtype="str")
+    """A column of names. O’Neill and O'Neill are one place."""
+    names = pd.Series(to_labels(table, [header] if header else []), dtype="str")
+    return names.str.replace("[‘’]", "'", regex=True).str.replace("[‐–—]", "-", regex=True)
 
 
 def numbers(table: Table, header: str) -> Floats:

@@ -27,10 +27,8 @@ def settings(context: Context, tab: str) -> JurisdictionOptions:
     grouping = tab in ("clusters", "peers")
     with left:
         names = sorted(file.name for file in stored_files(context.workspace))
-        usual = ", ".join(file.name for file in chosen_files(context, ()))
-        # The default is named only to those who could choose it: a viewer's link may be for other files.
-        hint = usual if not controls.get("jurisdictions.files") else None
-        files = controls.several("Data", names, key="jurisdictions.files", placeholder=hint)
+        usual = [file.name for file in chosen_files(context, ())]
+        files = controls.several("Data", names, key="jurisdictions.files", default=usual)
     with more[0]:
         name = controls.choice("Set-up", _PRESET_NAMES, key="jurisdictions.preset")
     options = replace(PRESETS[name], files=files)

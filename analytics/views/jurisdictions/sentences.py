@@ -45,23 +45,23 @@ def ranked(matrix: Matrix, ranking: Ranking, detail: bool = True) -> str:
         return declined(matrix, ranking, detail)
     common = PER * table["events"].sum() / table["person_years"].sum()
     above = list(table[table["low"] > common].sort_values("rate", ascending=False)["name"])
-    rate = f"The rate of {quoted(matrix, ranking.target)} is clearly above average in "
+    rate = (
+        f"The rate of {matrix.subject} marked {quoted(matrix, ranking.target)} is clearly above average in "
+    )
     rate += f"{words.listed(above)}." if above else f"none of the {len(table)} jurisdictions."
     first = f"The likelihood index puts {table['name'].iloc[0]} first"
     if test.tells_more:
         return f"{rate} {first}, and tells more than the overall rate of {matrix.subject} does."
     if test.with_overall_rate >= SAME_RANKING:
         return f"{rate} {first}, but tells little more than the overall rate of {matrix.subject} does."
-    return (
-        f"{rate} {first}, but tells no more than the overall rate does: a made-up target ranks much the same."
-    )
+    return f"{rate} {first}, but tells no more than the overall rate does: chance could give this ranking."
 
 
 def index_notes(matrix: Matrix, ranking: Ranking) -> list[str]:
     notes = [
         f"{len(ranking.table)} of {len(matrix.agencies)} jurisdictions have rates: those with at least "
-        f"{ranking.min_population:,} residents and reports of their own. Rates are per 100,000 residents a year; "
-        "a shrunk rate is drawn toward the average where there is little evidence."
+        f"{ranking.min_population:,} residents and reports of their own on the target. Rates are per "
+        "100,000 residents a year; a shrunk rate is drawn toward the average where there is little evidence."
     ]
     if test := ranking.test:
         notes.append(
@@ -104,7 +104,7 @@ def compared(matrix: Matrix, profiles: Profiles) -> str:
     weighted = f", weighted toward {quoted(matrix, profiles.weighted_by)}" if profiles.weighted_by else ""
     return (
         f"{len(profiles.agencies)} of {len(matrix.agencies)} jurisdictions are compared on {what} in "
-        f"{profiles.counts.shape[1]} attributes{weighted}."
+        f"{profiles.counts.shape[1]} attributes{weighted}. Likeness can come from how records are kept."
     )
 
 

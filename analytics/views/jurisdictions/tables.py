@@ -25,7 +25,7 @@ _UNKNOWNS = {
 }
 
 
-def is_small(counts: pd.Series) -> pd.Series:
+def is_small(counts: pd.Series | pd.DataFrame) -> pd.Series | pd.DataFrame:
     return (counts > 0) & (counts < SMALLEST_COUNT)
 
 
@@ -62,6 +62,7 @@ def matrix_table(matrix: Matrix) -> pd.DataFrame:
         ["ORI", "Agency", "State", "County", "Population", "Months", "Incidents"], axis=1
     )
     counts = matrix.counts.astype("Int64").set_axis(matrix.labels(list(matrix.counts)), axis=1)
+    counts.columns = [f"{label} (count)" if label in described else label for label in counts]
     return pd.concat([described.convert_dtypes(), counts.reset_index(drop=True)], axis=1)
 
 
