@@ -5,6 +5,7 @@ import streamlit as st
 from analytics.analyses import overview
 from analytics.analyses.overview import OverviewOptions
 from analytics.ui import access, controls, page, show
+from analytics.ui.pages import page_file
 from analytics.ui.profile import start_series
 
 PARTS = {"summary": "Summary", "table": "Compare periods", "shifts": "Rise and fall", "times": "Day and hour"}
@@ -39,4 +40,4 @@ match controls.tabs(PARTS | DETAILED_PARTS if context.detail else PARTS, key="ov
                 f"Profile the {len(series)} picked as a series", disabled=series.empty, type="primary"
             ):
                 start_series(series)
-                st.switch_page("pages/profile.py")
+                st.switch_page(page_file("profile"))

@@ -3,6 +3,7 @@
 import streamlit as st
 
 from analytics.ui import access, controls, page, sharing
+from analytics.ui.pages import page_file
 
 context = page.begin("share")
 if not access.current().is_owner:
@@ -11,7 +12,7 @@ if not access.current().is_owner:
         "pages you tick, with your settings, and follows the data as exports arrive. Unless you allow detail, it "
         "shows no single incident, address or case number. You can preview it, and revoke it at any time."
     )
-    st.page_link("pages/data.py", label="Upload a file to make a workspace", icon=":material/upload_file:")
+    st.page_link(page_file("data"), label="Upload a file to make a workspace", icon=":material/upload_file:")
 else:
     match controls.tabs({"links": "Links", "log": "Log", "owner": "Owner's access"}, key="share.part"):
         case "links":

@@ -3,10 +3,9 @@
 import streamlit as st
 
 from analytics.errors import InputError
-from analytics.paths import ROOT
 from analytics.store.links import held_by
 from analytics.ui import access, controls, server, show
-from analytics.ui.pages import PAGES
+from analytics.ui.pages import PAGES, page_file
 
 WATCH_SECONDS = 3
 
@@ -37,13 +36,12 @@ def run() -> None:
     allowed = granted.pages if granted else []
     pages = {
         name: st.Page(
-            ROOT / "pages" / f"{name}.py",
+            page_file(name),
             title=title,
             icon=f":material/{icon}:",
             visibility="visible" if name in allowed else "hidden",
         )
         for name, (title, icon) in PAGES.items()
-        if (ROOT / "pages" / f"{name}.py").exists()
     }
     home = st.Page(lambda: None, title="Beatlens", default=True, visibility="hidden")
     page = st.navigation([home, *pages.values()], expanded=True)

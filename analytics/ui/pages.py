@@ -1,6 +1,9 @@
 """The dashboard's pages, by the name of their file in pages/."""
 
+from pathlib import Path
 from typing import NamedTuple
+
+from analytics.paths import ROOT
 
 
 class PageInfo(NamedTuple):
@@ -22,3 +25,7 @@ PAGES = {
 # The pages that a viewing link can cover, and those among them that are nothing but detail.
 ANALYSES = ("overview", "forecast", "profile", "jurisdictions", "travel")
 DETAIL_ONLY = ("profile",)
+
+
+def page_file(name: str) -> Path:
+    return ROOT / "pages" / f"{name}.py"

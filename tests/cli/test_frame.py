@@ -60,9 +60,10 @@ def test_a_file_that_is_no_table_gets_a_message(beatlens, tmp_path, command, con
 
 
 def test_brief_writes_one_file_that_needs_no_network(beatlens, tmp_path):
-    beatlens(
-        "brief", SAMPLE / "incidents.csv.gz", "--offense", "burglary", "--out", tmp_path / "b.html", "--json"
-    ).json
+    done = beatlens(
+        "brief", SAMPLE / "incidents.csv.gz", "--offense", "burglary", "--out", tmp_path / "b.html"
+    )
+    assert done.code == 0
     html = (tmp_path / "b.html").read_text(encoding="utf-8")
     assert "The 28 days to Dec 14, 2025 had 138 incidents" in html
     assert "Source: incidents.csv.gz" in html and "Incidents per sq mi" in html and "Left out." not in html

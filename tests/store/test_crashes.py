@@ -51,7 +51,7 @@ def import_one(workspace, week, signal):
 def test_an_import_killed_at_50_random_moments(workspace):
     need("forkserver" in multiprocessing.get_all_start_methods(), "a system that can fork")
     processes = multiprocessing.get_context("forkserver")
-    processes.set_forkserver_preload([__name__])
+    processes.set_forkserver_preload(["analytics.store.datasets", "pytest", "tests.helpers"])
     add_export(workspace, "Weekly", export(0), "first.csv")
     rng, outcomes, takes_s = random.Random(0), [], None
     for _ in range(51):
