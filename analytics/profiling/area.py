@@ -77,7 +77,7 @@ class Surface:
     def _ranking(self) -> tuple[Floats, Floats, Floats]:
         order = np.argsort(-self.density)
         area, mass = (np.append(0, np.cumsum(each[order])) for each in (self.area.area_m2, self.mass))
-        return -self.density[order], area / area[-1], mass / mass[-1]
+        return -self.density[order], area / area[-1], mass / (mass[-1] or 1.0)
 
 
 def evenly(count: int, most: int) -> Indexes:

@@ -10,7 +10,7 @@ from analytics.errors import InputError
 from analytics.profiling import journey, origins
 from analytics.profiling.area import SearchArea, Surface
 from analytics.profiling.prior import Prior
-from analytics.profiling.settings import Settings
+from analytics.profiling.settings import FROM_MATRIX, Settings
 from analytics.profiling.solved import FEWEST_OFFENDERS, Series, Solved
 from analytics.profiling.tempered import Tempered
 from analytics.profiling.trip_lengths import TripLengths
@@ -72,10 +72,10 @@ class Profiler:
         return journey.rossmo_buffer_m(crimes) if self.settings.buffer_m is None else self.settings.buffer_m
 
     def area_for(self, crimes: Floats, method: str) -> SearchArea:
-        """The zones; or a grid that holds nearly all of the default's probability, or else the solved cases."""
+        """The zones, or a grid that holds nearly all the default's probability or, for a matrix, the solved cases."""
         if self.zones:
             return self.zones
-        if method == "auto" or self.teacher is None:
+        if method not in FROM_MATRIX or self.teacher is None:
             low, high = self.model.bounds(crimes)
         else:
             reach_m = max(2 * self.teacher.typical_trip_m, float(np.ptp(crimes, axis=0).max()))

@@ -94,7 +94,7 @@ class Solved:
         lengths = np.hypot(*(self.crime - self.home).T)
         away = lengths > 0
         if not away.any():
-            return 2 * self.resolution_m or 1.0
+            return 1.0
         return float(np.quantile(lengths[away], 0.5, weights=self.trips[away], method="inverted_cdf"))
 
     @cached_property

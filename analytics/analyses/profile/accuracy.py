@@ -1,6 +1,6 @@
 """Findings about the solved cases: how far offenders travel, and which method finds them soonest."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from analytics.analyses.context import Context
 from analytics.analyses.findings import finding
@@ -25,14 +25,15 @@ class AccuracyOptions:
 
 @finding("profile", "How far offenders travel")
 def calibration(context: Context, options: AccuracyOptions) -> Finding:
-    """A form of decay is always fitted here: with its customary parameters it is not on the scale of the trips."""
-    settings, units = replace(options.settings, fit=True, parameters=()), context.units
+    settings, units = options.settings, context.units
     cases, profiler = compute.calibrate(Stored.of(context, settings).load(), settings)
     solved, lengths = cases.solved, profiler.lengths
     placed = Placed(solved.home_zone, solved.crime_zone, solved.trips, len(cases.zones), ())
     notes = [f"The curve is {decay_text(profiler.decay)}. Distance: {DISTANCES[settings.distance].lower()}."]
-    if profiler.decay_name != "calibrated" and not options.settings.fit:
-        notes.append("To profile with these fitted parameters, switch on “Fit to the solved cases”.")
+    if profiler.decay_name != "calibrated":
+        notes.append(
+            "To profile with it, choose this decay in the expert settings and fit it to the solved cases."
+        )
     if lengths.trips < solved.trips.sum():
         notes.append(f"An even sample of {counted(round(lengths.trips), 'trip')} was measured.")
     return Finding(

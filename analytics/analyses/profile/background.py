@@ -75,6 +75,11 @@ def solved_cases(trips: Trips, background: Background, projection: Projection) -
         raise InputError("No solved case has both a home and a crime location. Export the cases with them.")
     if lost := round(rows.weight.sum() - usable.weight.sum()):
         notes.append(f"Left out {counted(lost, 'solved trip')} without a known home or crime location.")
+    if ((usable.home_lon == usable.crime_lon) & (usable.home_lat == usable.crime_lat)).all():
+        raise InputError(
+            "In every solved case the home is at the crime's own place, which shows no journeys. "
+            "Check that the home columns hold the offenders' addresses."
+        )
     order = sql.query("profiling/solved", {"trips": usable.assign(row=np.arange(len(usable)))})
     rows = usable.iloc[order["row"]].assign(number=order["number"].to_numpy())
     home, crime = (projection.to_meters(rows[f"{end}_lon"], rows[f"{end}_lat"]) for end in ("home", "crime"))

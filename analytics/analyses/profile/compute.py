@@ -33,6 +33,7 @@ ONE_ADDRESS_M = 10.0
 WIDEST_SERIES_M = 400_000.0
 MOST_SERIES_SCORED, DIAGNOSTIC_CELLS = 400, 9000
 _NOTHING = Background()
+_CONDITIONAL = set(FROM_MATRIX) - {"general"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,8 +78,11 @@ class Inquiry:
                 raise InputError(
                     f"The crimes are all at about one address, which cannot show how far the offender travels. {remedy}"
                 )
-        needs_trips = method in FROM_MATRIX and method != "general"
-        if needs_trips and profiler.solved and not accumulator(profiler.solved, self.series.zones).any():
+        if (
+            method in _CONDITIONAL
+            and profiler.solved
+            and not accumulator(profiler.solved, self.series.zones).any()
+        ):
             raise InputError(
                 "No solved trip ends in the zones of these crimes, so the matrix says nothing about them. "
                 "Use larger zones, more solved cases, or the automatic method."
@@ -230,6 +234,12 @@ def _doubts(profile: Profile) -> list[str]:
         doubts.append(
             "On the solved series, these search areas held too few homes. Read them as a ranking only."
         )
+    if profile.method in _CONDITIONAL and profiler.solved:
+        silent = sum(not accumulator(profiler.solved, zone).any() for zone in profile.series.zones[:, None])
+        if silent:
+            doubts.append(
+                f"No solved trip ends in the zone of {silent} of the crimes, so the matrix ignores those."
+            )
     if area.grid and profile.method != "auto":
         west, south, east, north = area.grid.bounds_m
         x, y = profile.surface.best_guess

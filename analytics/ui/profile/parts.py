@@ -9,7 +9,7 @@ import streamlit as st
 from analytics.analyses.context import Context
 from analytics.analyses.profile import accuracy, pattern, search
 from analytics.analyses.profile.stored import ProfileOptions, SeriesChoice
-from analytics.profiling.settings import METHODS, Settings
+from analytics.profiling.settings import DECAYS, METHODS, Settings
 from analytics.reading.addresses import read_addresses
 from analytics.ui import access, controls, downloads, show, trips, uploads
 from analytics.ui.profile.picking import reading_options
@@ -72,7 +72,9 @@ def describe(context: Context, series: SeriesChoice | None) -> None:
 def solved_cases(context: Context, settings: Settings) -> None:
     solved, zones = context.workspace.item("trips"), context.workspace.item("zones")
     if solved:
-        show.finding(accuracy.calibration, context, accuracy.AccuracyOptions(settings))
+        curve = controls.choice("Curve", DECAYS, key="profile.curve", default=settings.decay, width=300)
+        fitted = replace(settings, decay=curve, fit=True, parameters=())
+        show.finding(accuracy.calibration, context, accuracy.AccuracyOptions(fitted))
     else:
         st.write(
             "Solved cases fit the profile to your area and check it. They also allow the Bayesian methods."

@@ -84,7 +84,7 @@ def _start(crimes: Crimes) -> None:
 def _save(context: Context, crimes: Crimes) -> None:
     can_edit = access.current().can_edit
     with st.container(horizontal=True, vertical_alignment="center"):
-        why = "" if can_edit else " The sample city cannot be changed."
+        why = " Save it to keep or share it." if can_edit else " The sample city cannot be changed."
         st.caption(f"{counted(len(crimes), 'crime')}, not saved.{why}", width="content")
         st.button("Start over", type="tertiary", on_click=_start, args=((),))
         if not can_edit:
