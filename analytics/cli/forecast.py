@@ -151,12 +151,8 @@ def forecast(
     spots, layer = result.spots, analysis.box_layer(incidents, result, options.method, layers)
     if out:
         write_layer(out, layer)
-    warnings = [*result.warnings, *models.warnings(spots.model)]
-    for remark in (*warnings, *result.notes):
+    for remark in (*result.warnings, *result.notes):
         say(remark)
-    sentence = (
-        f"{boxes.instruction(spots, options.shift)} {boxes.record(spots, result.score) or result.untested}"
-    )
     facts = {
         "method": options.method,
         "start": day_of(spots.start),
@@ -172,15 +168,15 @@ def forecast(
         "settings": models.settings(spots.model, Units.KILOMETERS),
         "factors": [dataclasses.asdict(effect) for effect in models.effects(spots.model)],
         "backtest": result.score and dataclasses.asdict(result.score),
-        "sentence": sentence,
-        "warnings": warnings,
+        "sentence": result.sentence,
+        "warnings": result.warnings,
         "notes": result.notes,
         "ranked": layer.drop(columns=["geometry", "method", "start"]).to_dict("records"),
     }
     listed = boxes.box_table(layer).head(LISTED_BOXES).to_string(index=False, na_rep="")
     notes = " ".join(boxes.method_notes(spots, result.score, Units.KILOMETERS))
     where = f"Wrote {len(layer):,} boxes to {out}." if out else "Use --out to write every box to a file."
-    answer(facts, "\n\n".join([sentence, listed, notes, where]), as_json)
+    answer(facts, "\n\n".join([result.sentence, listed, notes, where]), as_json)
 
 
 @app.command()

@@ -58,6 +58,6 @@ def _thin(daily: Floats) -> NDArray[np.bool_]:
     """Days in a stretch that holds under a tenth of its due: stray dates and late reports, but no export."""
     level = ndimage.uniform_filter1d(daily, 91)
     usual = np.quantile(level, 0.5, weights=daily, method="inverted_cdf")
-    length = max(7, int(MISSING_IN_A_GAP / usual)) | 1
+    length = max(7, int(2 * MISSING_IN_A_GAP / usual)) | 1
     quiet = ndimage.uniform_filter1d(daily, length) < usual / 10
     return np.asarray(ndimage.maximum_filter1d(quiet, length))

@@ -7,7 +7,8 @@ _FOUND_BY_LOOKING = re.compile(
     r"drug|narcot|controlled sub|marijuana|cannabis|cocaine|heroin|paraphern|warrant|prostitut|commercialized"
     r"|\bvice\b|gambl|loiter|liquor|open container|drunk|intoxicat|\bd\.?[uw]\.?i\b|\bo[uvw]i\b"
     r"|under (the )?influence|impaired|curfew|(traffic|vehicle|subject|pedestrian|terry) stop|stop and"
-    r"|field (interview|contact)|traffic (viol|offen)|weapons? (law|viol|offen|poss)|dangerous weapons|concealed"
+    r"|field (interview|contact)|traffic (viol|offen|law)"
+    r"|(weapon|firearm)s? (law|viol|offen|poss)|dangerous weapons|concealed"
     r"|(possess\w*|carrying) (of )?(an? )?(weapon|firearm|handgun)|resisting|obstructi",
     re.IGNORECASE,
 )
@@ -51,11 +52,11 @@ TIERS = (
         r"burglar|break\w* (and|&) enter|\bb ?& ?e\b|assault|battery|violen|against a person|\bsex"
         r"|(vehicle|auto) theft|(theft|larceny) of (motor )?(veh|auto)|stolen (veh|auto)|vehicle\W+stolen",
     ),
-    Tier("Theft", 2, r"theft|larceny|shoplift|stolen|steal|pocket|purse|fraud|forger|embezzl"),
+    Tier("Theft", 2, r"theft|larceny|shoplift|stolen|steal|pocket|purse|fraud|forger|embezzl|vehicle crime"),
     Tier(
         "Damage or disorder",
         1,
-        r"vandal|damage|mischief|graffiti|trespass|disorder|disturb|harass|anti-social|public (order|peace)",
+        r"vandal|damage|mischief|graffiti|trespass|disorder|disturb|harr?ass|anti-social|public (order|peace)",
     ),
 )
 UNMATCHED_WEIGHT = 1.0

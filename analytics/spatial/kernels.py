@@ -85,16 +85,15 @@ def last_with_pairs(xy: Floats, radius_m: float, most_pairs: int) -> int:
 
 def _shared_among_cells(grid: Grid, xy: Floats, weights: Floats | None) -> Floats:
     """Linear binning: each point goes to its four nearest cell centers, which keeps its position."""
-    on_grid = grid.cells(xy) >= 0
-    x = (xy[on_grid, 0] - grid.west_m) / grid.cell_m + 0.5
-    y = (xy[on_grid, 1] - grid.south_m) / grid.cell_m + 0.5
-    weight = 1.0 if weights is None else weights[on_grid]
-    east, north, width = x % 1, y % 1, grid.columns + 2
-    corner = y.astype(np.int64) * width + x.astype(np.int64)
-    below, above = (1 - north) * weight, north * weight
-    totals = np.bincount(
-        np.concatenate([corner, corner + 1, corner + width, corner + width + 1]),
-        np.concatenate([below * (1 - east), below * east, above * (1 - east), above * east]),
-        minlength=(grid.rows + 2) * width,
-    )
-    return totals.astype(float, copy=False).reshape(-1, width)[1:-1, 1:-1]
+    # Two spare cells on every side take what lies off the grid.
+    x = np.clip((xy[:, 0] - grid.west_m) / grid.cell_m + 1.5, 0, grid.columns + 2)
+    y = np.clip((xy[:, 1] - grid.south_m) / grid.cell_m + 1.5, 0, grid.rows + 2)
+    column, row, width = x.astype(np.int64), y.astype(np.int64), grid.columns + 4
+    corner, east, totals = row * width + column, x - column, np.zeros((grid.rows + 4) * width)
+    weight = 1.0 if weights is None else weights
+    above = (y - row) * weight
+    for offset, share in ((0, weight - above), (width, above)):
+        eastern = share * east
+        np.add.at(totals[offset:], corner, share - eastern)
+        np.add.at(totals[offset + 1 :], corner, eastern)
+    return totals.reshape(-1, width)[2:-2, 2:-2]

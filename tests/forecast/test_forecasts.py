@@ -21,7 +21,6 @@ from analytics.analyses.forecast.boxes import tested_layer as layer_of_tests
 from analytics.errors import InputError
 from analytics.forecast.history import shift_share
 from analytics.forecast.models import FITTERS, Settings
-from analytics.views.forecast import boxes, models
 from tests.forecast.towns import HOT_SPOT, PLANE, holds_hot_spot, read, town
 
 QUICK = ForecastOptions(windows=1)
@@ -66,7 +65,7 @@ def test_it_says_so_when_it_does_no_better():
     rows = town()
     rows[["lon", "lat"]] = rows[["lon", "lat"]].to_numpy()[1 + rows.index % 3]
     result = forecast(read(rows), ForecastOptions(boxes=3, cell_m=50))
-    assert "did no better than the count map" in boxes.record(result.spots, result.score)
+    assert "did no better than the count map" in result.sentence
 
 
 def test_a_share_of_the_area_and_a_boundary():
@@ -81,7 +80,7 @@ def test_offenses_found_by_looking_are_left_out_unless_chosen():
     incidents = read(pd.concat([town(count=600), drugs]))
     usual, chosen = forecast(incidents, QUICK), forecast(incidents.of_offenses(["narcotics"]), QUICK)
     assert (usual.spots.incidents, usual.left_out, usual.warnings) == (600, ("Narcotics",), [])
-    assert "Left out Narcotics" in usual.notes[0]
+    assert "Left out Narcotics" in usual.notes[0] and "all offenses but Narcotics" in usual.sentence
     assert chosen.spots.incidents == forecast(read(drugs), QUICK).spots.incidents == 900
     assert "by looking" in chosen.warnings[0]
 
@@ -138,7 +137,7 @@ def test_a_campus_and_a_state_get_boxes_to_suit(method, side_m, box_m):
 def test_a_short_history_gives_boxes_and_says_that_they_are_untested(method):
     result = forecast(read(town(count=25, days=12)), ForecastOptions(method, days=28))
     assert len(result.spots.boxes) and result.score is None
-    assert "too short" in result.untested
+    assert "too short" in result.sentence
 
 
 def test_a_late_start_is_warned_of():
@@ -147,7 +146,7 @@ def test_a_late_start_is_warned_of():
 
 def test_factors_of_another_city_do_not_stop_the_default():
     layers = Layers.of(factors={"Bars": shapes(shapely.Point(9e5, 9e5))})
-    assert "this city's factors" in models.warnings(forecast(read(town()), QUICK, layers).spots.model)[0]
+    assert "this city's factors" in forecast(read(town(count=300)), QUICK, layers).warnings[0]
     with pytest.raises(InputError, match="None of the risk factors lies"):
         forecast(read(town()), replace(QUICK, method="rtm"), layers)
 

@@ -131,6 +131,12 @@ def test_the_mixture_learns_whether_hot_spots_move(moving):
     assert recent > 0.7 if moving else recent < 0.25
 
 
+def test_risk_factors_carry_a_thin_history():
+    past, study = terrain_town(0, {"Bars": (100, 20)})
+    model = auto.fit(past.each(lambda events: events[::20]), study, Settings())
+    assert model.terrain_weight > 0.3
+
+
 @pytest.mark.parametrize("method", FITTERS)
 def test_every_model_shares_out_the_incidents(method):
     past, study = terrain_town(0, {"Bars": (100, 9)})

@@ -16,7 +16,7 @@ from tests.helpers import text_of
 PARTS = {
     "boxes": "the count map caught",
     "compare": "did best",
-    "repeats": "near-repeat",
+    "repeats": "Knox test on",
     "areas": "Place 4 officers",
     "terrain": "Upload them on the Data page",
 }
@@ -67,6 +67,11 @@ def test_edited_weights_come_from_the_address(open_page, small):
     )
     assert app.dataframe[0].value["Weight"].tolist() == [40]
     assert app.dataframe[1].value["Usual"].sum() == pytest.approx(400, rel=0.03)
+
+
+def test_distances_are_typed_in_the_workspaces_units(open_page, small):
+    app = open_page("forecast", small, settings={"forecast.cell_ft": 800, "forecast.windows": 1})
+    assert "800 ft square" in text_of(app)
 
 
 def test_a_briefing_can_store_the_options(small):

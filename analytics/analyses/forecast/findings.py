@@ -27,7 +27,7 @@ def hot_spots(context: Context, options: ForecastOptions) -> Finding:
         options = replace(options, cell_m=USUAL_BOX_M)  # a smaller box can hold a single home
         result = forecast(replace(incidents, detail=True), options, layers)
     spots, layer = result.spots, box_layer(incidents, result, options.method, layers)
-    warnings, notes = [*result.warnings, *models.warnings(spots.model)], list(result.notes)
+    warnings, notes = list(result.warnings), list(result.notes)
     if not context.detail:
         notes.append("A box that was centered on one address is moved, so that it points to no home.")
         if withheld := len(spots.boxes) - len(layer):
@@ -36,7 +36,7 @@ def hot_spots(context: Context, options: ForecastOptions) -> Finding:
                 f"each with fewer than {SMALLEST_COUNT} past incidents."
             )
     return Finding(
-        f"{boxes.instruction(spots, options.shift)} {boxes.record(spots, result.score) or result.untested}",
+        result.sentence,
         warnings=warnings,
         map=Map(
             [boxes.risk_surface(spots, context.units), boxes.box_features(layer, context.units, spots)],

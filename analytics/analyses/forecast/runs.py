@@ -18,6 +18,7 @@ from analytics.forecast.study import Study
 from analytics.memory import remembered
 from analytics.store.incidents import Incidents
 from analytics.views import words
+from analytics.views.forecast import boxes, models
 
 STACKED_SHARE = 0.1
 
@@ -26,10 +27,10 @@ STACKED_SHARE = 0.1
 class Forecast:
     spots: HotSpots
     score: Score | None
-    untested: str  # why there is no score
     left_out: tuple[str, ...]
     warnings: list[str]
     notes: list[str]
+    sentence: str
 
 
 @dataclass(frozen=True)
@@ -72,11 +73,18 @@ def forecast(incidents: Incidents, options: ForecastOptions, layers: Layers = NO
             f"{words.percent(stacked / len(past))} of the incidents share one point. If it only stands in for "
             "unknown places, such as a police station, pass over its box; it flatters the backtest too."
         )
+    problems = models.warnings(spots.model)
+    if layers.factors and options.method == "auto" and not (models.effects(spots.model) or problems):
+        notes.append(
+            "The risk factors were not used: they join only a thin history to which they are linked."
+        )
     if len(spots.boxes) < spots.study.boxes:
         notes.append(
             f"The model finds risk for only {len(spots.boxes):,} of the {spots.study.boxes:,} boxes."
         )
-    return Forecast(spots, tested, "" if tested else untested, selection.left_out, warnings, notes)
+    instruction = boxes.instruction(spots, options.shift, incidents.offenses, selection.left_out)
+    sentence = f"{instruction} {boxes.record(spots, tested) if tested else untested}"
+    return Forecast(spots, tested, selection.left_out, warnings + problems, notes, sentence)
 
 
 @remembered

@@ -25,6 +25,8 @@ WIDTHS_IN_BOXES = (0.0, 1 / 3, 4 / 3, 4.0)
 SAME_PLACE_IN_BOXES = 1 / 10  # when the weights are fitted, the exact place is a kernel this wide
 MOST_WINDOWS = 52
 MOST_TARGETS = 6_000
+# Risk factors are slow to fit, and get next to no weight once each box's worth of ground has this many incidents.
+THIN_PER_BOX = 4
 FOCUS_AREA = 2  # times the boxes' area
 WEIGHT_ELSEWHERE = 0.1
 # Each fit leans on the weights before it as if on this many incidents, which steadies it on thin data.
@@ -121,7 +123,7 @@ def _smooth(study: Study, grid: Grid, xy: Floats, width_m: float, weights: Float
 
 
 def _terrain(past: History, study: Study, settings: Settings) -> tuple[rtm.Terrain | None, str]:
-    if not study.factors:
+    if not study.factors or len(past.incidents) > THIN_PER_BOX * study.area_m2 / study.box_m**2:
         return None, ""
     try:
         terrain = rtm.fit(past, study, settings)

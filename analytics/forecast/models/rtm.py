@@ -20,6 +20,7 @@ from analytics.spatial.projection import Floats
 BLOCK_M = 100.0
 BLOCKS = 4
 MOST_FACTORS = 30
+FEWEST_CELLS = 50
 MOST_CELLS = 1_000_000
 
 Measure = Literal["proximity", "density"]
@@ -87,6 +88,10 @@ def fit(past: History, study: Study, settings: Settings) -> Terrain:
         )
     grid, blocks = _half_blocks(study, settings.block_m or BLOCK_M), settings.blocks or BLOCKS
     inside = grid.inside(study.outline)
+    if inside.sum() < FEWEST_CELLS:
+        raise InputError(
+            "The area is too small for risk terrain modeling. Choose shorter blocks or a larger area."
+        )
     distances_m, centers = (
         [grid.cell_m * step for step in range(1, 2 * blocks + 1)],
         grid.centers()[inside.ravel()],

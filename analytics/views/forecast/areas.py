@@ -1,7 +1,8 @@
 """Area trends and the roster. `areas` has `area`, `forecast`, `low`, `high`, `usual`, and the greatest first."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date, timedelta
+from itertools import pairwise
 from typing import Any
 
 import altair as alt
@@ -98,7 +99,7 @@ def trend_chart(
         alt.Chart(ahead)
         .mark_circle(size=110, opacity=1)
         .encode(y=y, tooltip=["Severity:Q", "Low:Q", "High:Q"], **shared),
-    ).properties(title=title, height=280)
+    ).properties(title=title, height=340)
 
 
 def error_chart(trends: Trends) -> Any:
@@ -120,7 +121,8 @@ def error_chart(trends: Trends) -> Any:
 
 def area_features(areas: pd.DataFrame, column: str, title: str) -> list[Features]:
     """Areas with a shape are filled, and the others are dots."""
-    scale, layers = Scale.fitting(areas[column].round(1)), []
+    scale = _whole_numbers(areas[column]) if column == "officers" else Scale.fitting(areas[column].round(1))
+    layers = []
     for dimension, size in ((2, 1.0), (0, 12.0)):
         if len(rows := areas[shapely.get_dimensions(np.asarray(areas["geometry"])) == dimension]):
             values = rows[column].round(1)
@@ -140,6 +142,15 @@ def area_features(areas: pd.DataFrame, column: str, title: str) -> list[Features
                 )
             )
     return layers
+
+
+def _whole_numbers(values: pd.Series) -> Scale:
+    """Bands named 1, 2–3 and 4+, since 1–2 and 2–3 would both claim the 2."""
+    scale = Scale.of(np.ceil(Scale.fitting(values).starts).tolist())
+    bands = [
+        f"{low:g}" if high == low + 1 else f"{low:g}–{high - 1:g}" for low, high in pairwise(scale.starts)
+    ]
+    return replace(scale, labels=(*bands, scale.labels[-1]))
 
 
 def roster_sentence(areas: pd.DataFrame, officers: int, period: Period) -> str:

@@ -1,5 +1,6 @@
 """A hot-spot forecast, for the person who sends the patrols."""
 
+from collections.abc import Sequence
 from datetime import timedelta
 
 import numpy as np
@@ -26,17 +27,19 @@ _HEADERS = {
 }
 
 
-def instruction(spots: HotSpots, shift: tuple[int, int] | None) -> str:
+def instruction(
+    spots: HotSpots, shift: tuple[int, int] | None, offenses: Sequence[str], left_out: Sequence[str]
+) -> str:
     first, count = day_of(spots.start), len(spots.boxes)
     when = words.days(first, first + timedelta(spots.study.days - 1))
     hours = f", {shift[0]:02}:00 to {shift[1]:02}:00" if shift else ""
-    return f"Patrol {'this box' if count == 1 else f'these {count:,} boxes'}, {when}{hours}."
+    what = f"all offenses but {words.listed(left_out, 3)}" if left_out else words.listed(offenses, 3)
+    these = "this box" if count == 1 else f"these {count:,} boxes"
+    return f"Patrol {these}, {when}{hours}{f', for {what}' if what else ''}."
 
 
-def record(spots: HotSpots, score: Score | None) -> str:
-    """The backtest in a sentence, or nothing."""
-    if not score:
-        return ""
+def record(spots: HotSpots, score: Score) -> str:
+    """The backtest in a sentence."""
     days = spots.study.days
     horizon = {1: "day's", 7: "week's"}.get(days, f"{days} days'")
     interval = f" (95% interval {span(score.hit_rate_interval)})" if score.hit_rate_interval else ""
@@ -101,7 +104,7 @@ def box_features(layer: pd.DataFrame, units: Units, spots: HotSpots) -> Features
         for rank, expected, known in zip(layer["rank"], layer["expected"], names, strict=True)
     ]
     title = f"Boxes to patrol ({units.distance(spots.study.box_m)})"
-    return Features(title, layer["geometry"], RED, tips=tips, public=True)
+    return Features(title, layer["geometry"], RED, size=2.5, filled=False, tips=tips, public=True)
 
 
 def risk_surface(spots: HotSpots, units: Units) -> Surface:

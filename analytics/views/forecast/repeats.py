@@ -19,17 +19,19 @@ SIGNIFICANT = 0.05
 
 def sentence(result: Knox, units: Units) -> str:
     """About the first time band, as far out as every distance band stands out."""
-    notable = ((result.ratios >= NOTABLE_RATIO) & (result.p_values <= SIGNIFICANT))[:, 0]
-    reach = int(np.cumprod(notable[1:]).sum())
-    soon = f"within {words.counted(result.limits_days[0], 'day')}"
-    repeats = f"at the same place {result.ratios[0, 0]:.1f} times as often as by chance"
-    if not reach:
-        none = "There is no clear near-repeat pattern"
-        return f"{none}, but a second incident follows {soon} {repeats}." if notable[0] else f"{none} {soon}."
+    real, ratios = result.p_values[:, 0] <= SIGNIFICANT, result.ratios[:, 0]
+    notable = int(np.cumprod((real & (ratios >= NOTABLE_RATIO))[1:]).sum())
+    soon, reach = f"within {words.counted(result.limits_days[0], 'day')}", max(notable, 1)
+    repeats = f" At the same place, it does so {ratios[0]:.1f} times as often." if real[0] else ""
+    if not real[1]:
+        return (
+            f"There is no clear near-repeat pattern: another incident follows nearby {soon} "
+            f"no more often than chance allows.{repeats}"
+        )
     ratio = result.observed[1 : reach + 1, 0].sum() / result.expected[1 : reach + 1, 0].sum()
     return (
-        f"After an incident, another follows {soon} and {units.distance(result.limits_m[reach])} {ratio:.1f} "
-        f"times as often as by chance{f', and {repeats}' if notable[0] else ''}."
+        f"After an incident, another follows {soon} and {units.distance(result.limits_m[reach])} {ratio:.2f} "
+        f"times as often as by chance{'' if notable else ', which is a weak pattern'}.{repeats}"
     )
 
 
@@ -71,5 +73,6 @@ def method_note(result: Knox) -> str:
     return (
         f"Knox test on the latest {words.counted(result.incidents, 'incident')}: pairs are counted, then counted "
         f"again with the dates shuffled {result.shuffles} times. A star marks p ≤ {SIGNIFICANT}; one cell in "
-        "twenty gets one by chance. Duplicate reports of one event raise the same-place ratio."
+        "twenty gets one by chance. Duplicate reports of one event raise the same-place ratio, and mixing "
+        "offenses lowers them all, so choose one offense at a time."
     )
