@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 import typer
 
 from analytics.cli.common import File, Json, ReadFlags, answer, file_option, flat_options, say
-from analytics.cli.travel import TripFlags
+from analytics.cli.travel_options import TripFlags
 from analytics.errors import InputError, Question
 
 if TYPE_CHECKING:
