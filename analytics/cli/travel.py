@@ -24,6 +24,9 @@ from analytics.units import Units
 if TYPE_CHECKING:
     pass
 
+if TYPE_CHECKING:
+    from analytics.views.finding import Finding
+
 app = typer.Typer()
 travel = typer.Typer(
     help="Model where offenders travel from and to, and along which streets.", no_args_is_help=True
@@ -110,30 +113,35 @@ def _work(setup: SetupFlags, flags: TripFlags, plan: Plan, stages: list[Stage], 
     plan = replace(plan, unknown_external=flags.unknown_external, **setup.settings())
     sources = setup.sources(flags)
     figures: dict[str, Any] = {}
-    text, remarks, written = [], [], set()
+    remarks: list[str] = []
+    written: set[Path] = set()
     for stage in [Stage.SETUP, *stages, *[Stage.WHAT_IF] * plan.asks_what_if]:
         if stage is Stage.ASSIGNMENT and len(stages) > 1 and not setup.streets:
-            say(reason := "Network assignment was not run: it needs --streets.")
-            files = not_run(stage, reason)
+            remarks.append("Network assignment was not run: it needs --streets.")
+            say(remarks[-1])
+            files = not_run(stage, remarks[-1])
         else:
-            report = REPORTS[stage].report(sources, plan, Units.KILOMETERS)
+            remarks += _tell(stage, REPORTS[stage].report(sources, plan, Units.KILOMETERS), as_json)
             # Where stages share a key, such as intrazonal_trips, the first has it for all the modes.
             figures = REPORTS[stage].summary(sources, plan) | figures
-            text += [
-                f"{stage.title}: {report.sentence}",
-                *(f"  {label}: {value}" for label, value in report.figures),
-            ]
-            for remark in [*(f"Warning: {warning}" for warning in report.warnings), *report.notes]:
-                remarks.append(remark)
-                say(remark)
             files = stage_files(stage, sources, plan) if setup.out and stage is not Stage.SETUP else {}
         if setup.out:
             write_files(setup.out, files)
             written |= {setup.out / name for name in files}
-    if older := sorted(
-        {path for folder in {file.parent for file in written} for path in folder.iterdir()} - written
-    ):
-        say(
-            f"Warning: {len(older)} other files in {setup.out}, such as {older[0].name}, are not from this run."
-        )
-    answer(figures | {"notes": remarks}, "\n".join(text), as_json)
+    beside = {path for file in written for path in file.parent.iterdir()}
+    if older := sorted(beside - written):
+        say(f"Warning: {setup.out} also holds files that are not from this run, such as {older[0].name}.")
+    if as_json:
+        answer(figures | {"notes": remarks}, "", as_json)
+
+
+def _tell(stage: Stage, report: "Finding", as_json: bool) -> list[str]:
+    """Print a stage's finding as soon as it ends. Returns its remarks, which go to standard error."""
+    if not as_json:
+        typer.echo(f"{stage.title}: {report.sentence}")
+        for label, value in report.figures:
+            typer.echo(f"  {label}: {value}")
+    remarks = [*(f"Warning: {warning}" for warning in report.warnings), *report.notes]
+    for remark in remarks:
+        say(f"  {remark}")
+    return remarks

@@ -67,13 +67,13 @@ class Streets:
         start, end = (
             self._saying(rf"^{side} ?one ?w|one ?way ?{side}$") for side in ("(from|fr|f)", "(to|t)")
         )
-        if start and end and not column:
-            # A flag bars entry at its end of the street.
-            at_start, at_end = (self._flags(header) for header in (start, end))
+        if (start or end) and not column:
+            at_start, at_end = self._flags(start), self._flags(end)
             way = np.select(
                 [at_start & at_end, at_start, at_end], [Way.CLOSED, Way.BACKWARD, Way.FORWARD], Way.BOTH
             )
-            return way, f"A street flagged in '{start}' or '{end}' cannot be entered at that end."
+            flags = " or ".join(f"'{header}'" for header in (start, end) if header)
+            return way, f"A street flagged in {flags} cannot be entered at that end."
         header = self._one_way_column(column)
         if header is None:
             return np.zeros(len(self.layer), int), "The streets have no one-way column, so all are two-way."
@@ -132,7 +132,9 @@ class Streets:
         header = self._saying(_DIRECTION)
         return header if header and not set(_plain(self.layer[header])) <= _COMPASS | {""} else None
 
-    def _flags(self, header: str) -> np.ndarray:
+    def _flags(self, header: str | None) -> np.ndarray:
+        if header is None:
+            return np.zeros(len(self.layer), bool)
         values = _plain(self.layer[header])
         if unknown := set(values) - {"", *_YES.split(), *_NO.split()}:
             raise InputError(f"The one-way flag '{header}' holds '{min(unknown)}'. Make every flag 0 or 1.")

@@ -154,13 +154,10 @@ def _place_end(
     by_name = _positions(names, zones)
     by_place = np.where(lon.notna(), zones.locate(lon, lat), UNKNOWN)
     notes = []
-    both = (by_name >= 0) & (by_place != UNKNOWN)
+    both = names.notna().to_numpy() & (by_place != UNKNOWN) & ((by_name >= 0) | (by_place >= 0))
     if 2 * (by_name == by_place)[both].sum() < both.sum():
-        # The same numbers can name beats in one file and tracts in the other.
-        notes.append(
-            f"The {end} zones in the trips do not match their coordinates, so the coordinates were used."
-        )
-        return by_place, notes
+        # The trips may name beats while these zones are tracts, even under the same numbers.
+        return by_place, [f"The trips’ {end} zones are of another kind, so their coordinates were used."]
     unknown = names.notna().to_numpy() & (by_name == UNKNOWN)
     if unknown.any():
         listed = names[unknown].unique()

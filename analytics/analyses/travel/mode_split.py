@@ -66,6 +66,7 @@ def report(sources: Sources, plan: Plan, units: Units) -> Finding:
         notes=[
             "This is an assumption: records do not say how offenders traveled.",
             "A mode’s share of a trip is its curve’s height at that length, over the sum of all the curves.",
+            "External trips have no known length, and are not split.",
         ],
     )
 

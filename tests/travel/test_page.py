@@ -1,0 +1,154 @@
+import io
+import zipfile
+
+import numpy as np
+import pandas as pd
+import pytest
+from pydantic import TypeAdapter
+
+from analytics.analyses.context import Context
+from analytics.analyses.travel import difference, ends, flows, mode_split, observed, routes
+from analytics.analyses.travel.folders import project_zip
+from analytics.analyses.travel.project import Project, load_project, runnable
+from analytics.analyses.travel.sources import Sources
+from analytics.errors import InputError
+from analytics.reading import Upload
+from analytics.reading.trips import read_trips
+from analytics.store import links
+from analytics.store.trips import add_trips
+from analytics.travel.plan import STAGES, Change, Plan
+from tests.helpers import SAMPLE, text_of
+
+PARTS = {
+    "results": "Half of offenders",
+    "setup": "solved trips run between 80 zones",
+    "generation": "More start in zones with higher dwellings",
+    "distribution": "Gravity model",
+    "split": "This is an assumption",
+    "assignment": "The most traveled route",
+    "what-if": "No change has been made",
+}
+FINDINGS = [
+    observed.solved_trips, ends.origins, ends.destinations, flows.between_zones, mode_split.by_mode,
+    routes.street_loads, routes.top_routes, difference.scenario,
+]  # fmt: skip
+
+
+def labeled(widgets, label):
+    return next(widget for widget in widgets if widget.label == label)
+
+
+def click(app, label):
+    labeled(app.button, label).click().run()
+    assert not app.exception
+
+
+def states(app):
+    return [text_of(app).split(f"{stage.title}: ")[1].split("]")[0] for stage in STAGES]
+
+
+@pytest.mark.parametrize(("part", "words"), PARTS.items())
+def test_every_part_opens_on_a_result(open_page, part, words):
+    app = open_page("travel", settings={"travel.part": part})
+    assert words in text_of(app)
+    assert (states(app), list(app.warning)) == (["done"] * 4, [])
+
+
+def test_a_change_makes_later_stages_stale_and_a_failure_keeps_earlier_ones(open_page):
+    app = open_page("travel", settings={"travel.part": "distribution"})
+    labeled(app.number_input, "Minimum trips per cell").set_value(999).run()
+    assert states(app) == ["done", "stale", "stale", "stale"]
+    assert "last result" in text_of(app)
+    click(app, "Run all stages")
+    assert states(app) == ["done", "failed", "stale", "stale"]
+    assert "empties the matrix" in text_of(app)
+    click(app, "Run all with defaults")
+    assert states(app) == ["done"] * 4
+
+
+def test_a_saved_project_reopens_and_goes_stale_with_new_trips(open_page, city):
+    app = open_page("travel", city, settings={"travel.model": "poisson", "travel.offenses": "Burglary"})
+    labeled(app.text_input, "Project name").set_value("Burglaries")
+    click(app, "Save")
+    assert load_project(city, "Burglaries").plan == Plan(model="poisson", offenses=("Burglary",))
+    app = open_page("travel", city)
+    assert ("Project: Burglaries." in text_of(app), states(app)) == (True, ["done"] * 4)
+    add_trips(city, "newer", read_trips(pd.read_csv(SAMPLE / "solved_cases.csv")[:2000]))
+    assert states(open_page("travel", city)) == ["stale"] * 4
+
+
+def test_what_if_changes_a_zone_and_closes_a_street(open_page):
+    app = open_page("travel", settings={"travel.part": "what-if"})
+    labeled(app.number_input, "New value").set_value(600).run()
+    click(app, "Apply")
+    labeled(app.multiselect, "Close streets").select("Orchard Rd").run()
+    assert "With dwellings at 600 in zone Z01 and Orchard Rd closed, trips rise" in text_of(app)
+    labeled(app.toggle, "Pick blocks on a map").set_value(True).run()
+    click(app, "Undo all changes")
+    assert "No change has been made" in text_of(app)
+
+
+def test_an_empty_workspace_takes_an_upload_and_runs_on_a_grid(open_page, workspace, monkeypatch):
+    assert "needs solved cases" in text_of(open_page("travel", workspace))
+    file = Upload("solved.csv", (SAMPLE / "solved_cases.csv").read_bytes())
+    monkeypatch.setattr("analytics.ui.uploads.files", lambda _, key, **style: [file] * (key == "trips"))
+    app = open_page("travel", workspace)
+    click(app, "Use these solved cases")
+    assert states(app) == ["done", "done", "done", "needs streets"]
+
+
+def test_the_zip_has_the_stages_that_are_done(sample):
+    sources = Sources.stored(sample, Plan())
+    project = Project(Plan(modes=("boat",)))
+    for stage in runnable(sources):
+        project = project.run(sources, stage)
+    archive = zipfile.ZipFile(io.BytesIO(project_zip(project, sources)))
+    assert {name.split("/")[0] for name in archive.namelist()} == {stage.title for stage in STAGES}
+    assert "Mode split/modes_by_origin.geojson" in archive.namelist()
+    assert b"no mode" in archive.read("Network assignment/settings.json")
+
+
+def test_a_plan_survives_json():
+    plan = Plan(changes=(Change("Z1", "jobs", 2),), closed_at=((1.5, 2.5),), one_way_codes=(("x", "both"),))
+    adapter = TypeAdapter(Plan)
+    assert hash(adapter.validate_python(adapter.dump_python(plan, mode="json"))) == hash(plan)
+
+
+@pytest.mark.parametrize("plan", [Plan(), Plan(model="observed"), Plan(impedance="observed")])
+def test_a_default_viewer_gets_no_small_count(sample, plan):
+    plan = Plan(**vars(plan) | {"offenses": ("Robbery",), "closed": ("Orchard Rd",)})
+    found = {finding: finding(Context(sample, detail=False), plan) for finding in FINDINGS}
+    counts = [
+        found[observed.solved_trips].map.layers[1].values,
+        found[flows.between_zones].table["Observed trips"],
+    ]
+    counts += [chart.layer[0].data.observed for chart in found[ends.origins].charts]
+    counts += [[float(tip.rpartition(": ")[2]) for tip in found[flows.between_zones].map.layers[1].tips]]
+    if plan.model == "observed":
+        counts += [found[side].map.layers[1].values for side in (ends.origins, ends.destinations)]
+    if "observed" in (plan.model, plan.impedance):
+        assert (found[routes.street_loads].map.layers[0].values % 5 == 0).all()
+    shown = np.concatenate(counts)
+    assert (shown >= 5).any()
+    assert not ((shown > 0) & (shown < 5)).any()
+    assert [download.filename for finding in found.values() for download in finding.downloads] == [
+        "modes.csv"
+    ]
+
+
+def test_a_default_viewer_is_not_told_about_rows(city):
+    add_trips(city, "typo", read_trips(pd.DataFrame({"ORIGIN": ["Z01", "Z99"], "DEST": "Z02", "FREQ": 1})))
+    with pytest.raises(InputError, match="needs attention"):
+        observed.solved_trips(Context(city, detail=False), Plan())
+
+
+def test_a_link_shows_results_without_buttons(open_page, city):
+    view = links.View("travel", {"travel.by": ["time"]})
+    token = links.create_link(city, "Commander", "viewer", pages=["travel"], view=view)
+    app = open_page("travel", token=token)
+    assert "quickest way" in text_of(app)
+    for part, words in PARTS.items():
+        app.segmented_control(key="control:travel.part").set_value(part).run()
+        assert words in text_of(app)
+        assert {button.label for button in app.button} <= {"Add to briefing"}
+        assert "whole project" not in str([link.proto for link in app.get("link_button")])
