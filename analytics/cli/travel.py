@@ -1,6 +1,7 @@
 """`beatlens travel`: the four stages of crime travel demand, one at a time or all together."""
 
 from dataclasses import replace
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
@@ -20,9 +21,6 @@ from analytics.cli.travel_options import (
 )
 from analytics.travel.plan import STAGES, Change, Plan, Stage
 from analytics.units import Units
-
-if TYPE_CHECKING:
-    pass
 
 if TYPE_CHECKING:
     from analytics.views.finding import Finding

@@ -73,7 +73,7 @@ def candidates(trips: Floats, attributes: pd.DataFrame) -> list[str]:
     chosen: list[str] = []
     for name in usable.columns[np.argsort(-strength, kind="stable")]:
         room = len(chosen) < len(trips) // ZONES_PER_PREDICTOR
-        if room and tolerances(usable[[*chosen, name]]).min() >= LOW_TOLERANCE:
+        if room and tolerances(usable[[*chosen, name]])[-1] >= LOW_TOLERANCE:
             chosen.append(name)
     return [name for name in usable if name in chosen]
 
