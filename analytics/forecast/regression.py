@@ -34,9 +34,8 @@ def thin(variables: Flags, counts: Floats, rng: np.random.Generator) -> list[int
     # A weighted sample is enough here: the search that follows sees every cell.
     some = counts > 0
     chance = np.where(some, counts * SAMPLED_CELLS / counts.sum(), SAMPLED_CELLS / max((~some).sum(), 1))
-    chance = np.minimum(chance * np.where(some, max(1, counts.sum() / SAMPLED_CELLS) ** 0.2, 1), 1)
     taken = rng.random(len(counts)) < chance
-    weight, y = 1 / chance[taken], counts[taken] / counts.mean()
+    weight, y = 1 / np.minimum(chance[taken], 1), counts[taken] / counts.mean()
     weight /= weight.sum()
     mean = variables.mean(axis=0)
     x = (variables[taken] - mean) / np.sqrt(mean * (1 - mean))
@@ -109,11 +108,9 @@ class _Cells:
         code = np.zeros(len(self.cells), np.int64)
         for bit, column in enumerate(columns):
             code += self.columns[column] << bit
-        codes, code = (
-            np.unique(code, return_inverse=True)
-            if len(columns) > 12
-            else (np.arange(2 ** len(columns)), code)
-        )
+        codes = np.arange(2 ** min(len(columns), 12))
+        if len(columns) > 12:  # too many patterns to list, and most never occur
+            codes, code = np.unique(code, return_inverse=True)
         cells, totals = (np.bincount(code, of, len(codes)).astype(float) for of in (self.cells, self.totals))
         x = np.column_stack([np.ones(len(codes)), (codes[:, None] >> np.arange(len(columns))) & 1])
         beta, information = _newton(x, cells, totals, dispersion)

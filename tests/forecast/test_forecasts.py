@@ -40,7 +40,7 @@ def squares(rows, options=QUICK, layers=Layers()):  # noqa: B008
 def test_nothing_later_informs_a_window(method):
     rows, start = town(), date(2024, 8, 1)
     # The future has another offense, another extent and another hot spot.
-    future = town(count=3000, days=60, side_m=90_000).assign(offense="Arson")
+    future = town(count=3000, days=60, side_m=6000).assign(offense="Arson")
     future["date"] += pd.Timestamp(start) - pd.Timestamp("2024-01-01")
     layers = Layers.of(factors={"Bars": shapes(shapely.Point(HOT_SPOT))})
     options = ForecastOptions(method, start, windows=2)

@@ -6,9 +6,9 @@ from datetime import date
 import geopandas as gpd
 import numpy as np
 import pandas as pd
-import shapely
 
-from analytics.analyses.forecast.inputs import Selection
+from analytics.analyses.forecast.assignment import assign_areas
+from analytics.analyses.forecast.inputs import NOTABLE_SHARE, Selection
 from analytics.analyses.forecast.layers import NO_LAYERS, Layers
 from analytics.analyses.forecast.options import check_limits
 from analytics.errors import InputError
@@ -17,10 +17,7 @@ from analytics.forecast.offenses import UNMATCHED_WEIGHT, tier_of
 from analytics.forecast.officers import place_officers
 from analytics.forecast.trends import METHODS, Trends, periods, trends
 from analytics.memory import remembered
-from analytics.spatial.grid import Grid
-from analytics.spatial.projection import Projection, strays
 from analytics.store.incidents import Incidents
-from analytics.store.layer_guesses import area_key
 from analytics.views import words
 
 MOST_AREAS = 2_500
@@ -112,7 +109,9 @@ def _forecast_areas(incidents: Incidents, options: TrendOptions, layers: Layers)
         raise InputError(
             "No earlier incident has a weight above 0. Choose more offenses or dates, or other weights."
         )
-    names, shapes, cell_m = _assign(rows, selection.incidents, options, layers)
+    names, shapes, cell_m = assign_areas(
+        rows, layers, grid=options.grid, cell_m=options.cell_m, whole_map=not incidents.areas
+    )
     if len(shapes) > MOST_AREAS:
         raise InputError(
             f"There are {len(shapes):,} areas, and the limit is {MOST_AREAS:,}. Choose larger ones."
@@ -133,20 +132,7 @@ def _forecast_areas(incidents: Incidents, options: TrendOptions, layers: Layers)
         "high": result.high,
         "usual": options.days * np.nanmean(daily[:, -364:], axis=1),
     }
-    left_out = tuple(weights.loc[(weights["tier"] == LEFT_OUT) & (weights["weight"] == 0), "offense"])
-    notes = replace(selection, left_out=left_out).notes() + selection.calendar_notes()
-    warnings = replace(selection, left_out=tuple(weights.loc[weights["weight"] == 0, "offense"])).warnings()
-    if unmatched := [
-        name
-        for name in weights.loc[weights["tier"] == NO_TIER, "offense"]
-        if name not in dict(options.weights)
-    ]:
-        notes.append(
-            f"No severity tier matched {words.listed(unmatched, 8)}, so each weighs {UNMATCHED_WEIGHT:g}."
-        )
-    if nowhere := float(np.mean(area < 0)):
-        said = f"{words.percent(nowhere)} of the incidents lie in no area, and were left out."
-        (warnings if nowhere > 0.1 else notes).append(said)
+    warnings, notes = _remarks(selection, weights, options, nowhere=float(np.mean(area < 0)))
     counts = options.days * periods(np.bincount(day, minlength=span)[None].astype(float), options.days)[0]
     areas = gpd.GeoDataFrame(columns, geometry=shapes.to_numpy(), crs=4326)
     return AreaForecast(
@@ -154,53 +140,18 @@ def _forecast_areas(incidents: Incidents, options: TrendOptions, layers: Layers)
     )
 
 
-def _assign(
-    rows: pd.DataFrame, incidents: Incidents, options: TrendOptions, layers: Layers
-) -> tuple[pd.Series, pd.Series, float | None]:
-    """Each incident's area, each area's shape, and the size of the cells if the areas are a grid's."""
-    named, located = rows["area"].dropna(), rows.dropna(subset="lon")
-    if options.grid or options.cell_m or not (layers.areas or len(named) > len(rows) / 2):
-        return _cells(rows, options.cell_m)
-    drawn = {area_key(name): name for name in layers.areas}
-    on_map = rows["area"].map({name: drawn.get(area_key(name)) for name in named.unique()})
-    if on_map.notna().mean() > 0.5:
-        names = on_map.fillna(rows["area"])
-    elif layers.areas and len(located):
-        names = pd.Series(layers.area_at(located[["lon", "lat"]].to_numpy()), located.index).reindex(
-            rows.index
-        )
-    else:
-        names = rows["area"]
-        drawn = {}
-    if names.isna().all():
-        raise InputError("None of the incidents lies in the map's areas. Use this city's areas, or a grid.")
-    # An area without a shape is a dot near its incidents, rounded so that it marks no address.
-    middles = (rows[["lon", "lat"]].groupby(names).median() * 200).round() / 200
-    dots = {name: shapely.Point(lon, lat) if lon == lon else None for name, lon, lat in middles.itertuples()}
-    shapes = {name: layers.areas[name] for name in drawn.values() if name in dots or not incidents.areas}
-    return names, pd.Series(dots | shapes, dtype=object).sort_index(), None
-
-
-def _cells(rows: pd.DataFrame, cell_m: float | None) -> tuple[pd.Series, pd.Series, float]:
-    """Grid cells, named by row from the north and column from the west. By default there are about 50."""
-    located = rows.dropna(subset="lon")
-    if located.empty:
-        raise InputError(
-            "A grid needs coordinates, and these incidents have none. Use an export with places or beats."
-        )
-    projection = Projection.around(located["lon"], located["lat"])
-    xy = projection.to_meters(located["lon"], located["lat"])
-    core = xy[~strays(xy)]
-    cell_m = cell_m or 250 * float(np.ceil(np.sqrt(np.ptp(core, axis=0).prod() / 64 + 1) / 250))
-    grid = Grid.covering(projection, core, cell_m)
-    cells = pd.Series(grid.cells(xy), located.index)
-    used = np.unique(cells[cells >= 0])
-    row, column = np.divmod(used, grid.columns)
-    west, south = grid.west_m + column * cell_m, grid.south_m + row * cell_m
-    names = [f"R{grid.rows - r} C{c + 1}" for r, c in zip(row, column, strict=True)]
-    shapes = projection.unproject(shapely.box(west, south, west + cell_m, south + cell_m))
-    return (
-        cells.map(dict(zip(used, names, strict=True))).reindex(rows.index),
-        pd.Series(shapes, names),
-        cell_m,
-    )
+def _remarks(
+    selection: Selection, weights: pd.DataFrame, options: TrendOptions, nowhere: float
+) -> tuple[list[str], list[str]]:
+    """Warnings and notes. `nowhere` is the share of the incidents that lie in no area."""
+    weightless = set(weights.loc[weights["weight"] == 0, "offense"])
+    left_out = tuple(name for name in selection.left_out if name in weightless)
+    notes = replace(selection, left_out=left_out).notes() + selection.calendar_notes()
+    warnings = replace(selection, left_out=tuple(weightless)).warnings()
+    unmatched = weights.loc[weights["tier"] == NO_TIER, "offense"]
+    if names := words.listed([name for name in unmatched if name not in dict(options.weights)], 8):
+        notes.append(f"No severity tier matched {names}, so each weighs {UNMATCHED_WEIGHT:g}.")
+    if nowhere:
+        said = f"{words.percent(nowhere)} of the incidents lie in no area, and were left out."
+        (warnings if nowhere > NOTABLE_SHARE else notes).append(said)
+    return warnings, notes

@@ -39,7 +39,7 @@ def hot_spots(context: Context, options: ForecastOptions) -> Finding:
         result.sentence,
         warnings=warnings,
         map=Map(
-            [boxes.risk_surface(spots, context.units), boxes.box_features(layer, context.units, spots)],
+            [boxes.risk_surface(spots, context.units), boxes.box_features(layer, spots, context.units)],
             backdrop(context),
         ),
         table=boxes.box_table(layer),

@@ -14,6 +14,8 @@ from analytics.views import words
 
 LONGEST_LEAP_DAYS = 365
 STALE_DAYS = 7
+# From this share of the incidents, a flaw in the data is a warning, not small print.
+NOTABLE_SHARE = 0.1
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from analytics.analyses.forecast.inputs import Selection
+from analytics.analyses.forecast.inputs import NOTABLE_SHARE, Selection
 from analytics.analyses.forecast.layers import NO_LAYERS, Layers
 from analytics.analyses.forecast.options import ComparisonOptions, ForecastOptions
 from analytics.errors import InputError
@@ -13,14 +13,13 @@ from analytics.forecast.calendar import day_number
 from analytics.forecast.history import History
 from analytics.forecast.hot_spots import Forecaster, HotSpots
 from analytics.forecast.models import FITTERS
+from analytics.forecast.models.auto import Mixture
 from analytics.forecast.models.rtm import Terrain
-from analytics.forecast.study import Study
+from analytics.forecast.study import FEWEST_INCIDENTS, Study
 from analytics.memory import remembered
 from analytics.store.incidents import Incidents
 from analytics.views import words
 from analytics.views.forecast import boxes, models
-
-STACKED_SHARE = 0.1
 
 
 @dataclass(frozen=True)
@@ -58,33 +57,11 @@ def forecast(incidents: Incidents, options: ForecastOptions, layers: Layers = NO
         except InputError as error:
             untested = f"The backtest could not run on the earlier data. {error}"
 
-    past = forecaster.history.incidents.before(start)
-    warnings, notes = selection.warnings(), selection.notes() + selection.calendar_notes()
-    if forecaster.outside > 0.1:
-        warnings.append(
-            f"{forecaster.outside:.0%} of the incidents lie outside the boundary, and were left out."
-        )
-    elif forecaster.outside:
-        notes.append("Left out the few incidents that lie outside the boundary.")
-    if (stacked := np.unique(past.xy @ (1, 1j), return_counts=True)[1].max()) > max(
-        20, STACKED_SHARE * len(past)
-    ):
-        warnings.append(
-            f"{words.percent(stacked / len(past))} of the incidents share one point. If it only stands in for "
-            "unknown places, such as a police station, pass over its box; it flatters the backtest too."
-        )
-    problems = models.warnings(spots.model)
-    if layers.factors and options.method == "auto" and not (models.effects(spots.model) or problems):
-        notes.append(
-            "The risk factors were not used: they join only a thin history to which they are linked."
-        )
-    if len(spots.boxes) < spots.study.boxes:
-        notes.append(
-            f"The model finds risk for only {len(spots.boxes):,} of the {spots.study.boxes:,} boxes."
-        )
+    warnings, notes = _remarks(forecaster, spots)
+    warnings, notes = selection.warnings() + warnings, selection.notes() + selection.calendar_notes() + notes
     instruction = boxes.instruction(spots, options.shift, incidents.offenses, selection.left_out)
     sentence = f"{instruction} {boxes.record(spots, tested) if tested else untested}"
-    return Forecast(spots, tested, selection.left_out, warnings + problems, notes, sentence)
+    return Forecast(spots, tested, selection.left_out, warnings, notes, sentence)
 
 
 @remembered
@@ -139,6 +116,27 @@ def _fit(
     )
 
 
+def _remarks(forecaster: Forecaster, spots: HotSpots) -> tuple[list[str], list[str]]:
+    """Warnings and notes."""
+    model, past = spots.model, forecaster.history.incidents.before(spots.start)
+    warnings, notes = models.warnings(model), []
+    if spots.study.factors and isinstance(model, Mixture) and not (model.terrain or warnings):
+        notes.append("The risk factors were not used: they join only a thin history that they are linked to.")
+    if (outside := forecaster.outside) > NOTABLE_SHARE:
+        warnings.append(f"{outside:.0%} of the incidents lie outside the boundary, and were left out.")
+    elif outside:
+        notes.append("Left out the few incidents that lie outside the boundary.")
+    stacked = np.unique(past.xy @ (1, 1j), return_counts=True)[1].max()
+    if stacked > max(FEWEST_INCIDENTS, NOTABLE_SHARE * len(past)):
+        warnings.append(
+            f"{words.percent(stacked / len(past))} of the incidents share one point. If it only stands in for "
+            "unknown places, such as a police station, pass over its box; it flatters the backtest too."
+        )
+    if (placed := len(spots.boxes)) < spots.study.boxes:
+        notes.append(f"The model finds risk for only {placed:,} of the {spots.study.boxes:,} boxes.")
+    return warnings, notes
+
+
 def _score(windows: list[Window]) -> Score | None:
     return score(windows, np.random.default_rng(0))
 
@@ -154,9 +152,9 @@ def _starts(selection: Selection, history: History, options: ForecastOptions) ->
             f"The history is too short to test windows of {words.counted(options.days, 'day')}. "
             "Choose fewer days or more offenses, or use a longer export."
         )
-    notes = [f"The data holds only {len(starts)} of the {options.windows} windows."] * (
-        len(starts) < options.windows
-    )
+    notes = []
+    if len(starts) < options.windows:
+        notes.append(f"The data holds only {len(starts)} of the {options.windows} windows.")
     if starts[-1] + options.days > end:
         notes.append(f"{ended}, so the last window is scored on {words.counted(end - starts[-1], 'day')}.")
     return starts, notes

@@ -95,7 +95,7 @@ def box_table(layer: pd.DataFrame) -> pd.DataFrame:
     return table.assign(**as_text).rename(columns=_HEADERS)
 
 
-def box_features(layer: pd.DataFrame, units: Units, spots: HotSpots) -> Features:
+def box_features(layer: pd.DataFrame, spots: HotSpots, units: Units) -> Features:
     names = layer.reindex(columns=["address", "area"]).to_numpy()
     tips = [
         ", ".join(
