@@ -14,7 +14,7 @@ from analytics.reading.numbers import to_numbers
 from analytics.reading.options import DEFAULTS, ReadOptions
 from analytics.reading.places import LATITUDE, LONGITUDE, Places, geometry_xy, locate, point_pattern, read_xy
 from analytics.reading.table import Floats, Table, plural
-from analytics.reading.zones import ZONE_WORDS, chosen_columns, to_ids
+from analytics.reading.zones import ZONE_WORDS, chosen_columns, numeric_columns, to_ids
 
 TRIP_ROLES = {
     "offender": "Offender id",
@@ -148,7 +148,22 @@ def _roles(table: Table, chosen: dict[str, str | None]) -> dict[str, str]:
                 f"or the ORIGIN, DEST and FREQ of a matrix. Its columns are: {', '.join(table.headers[:40])}.",
                 _OPTION,
             )
+    if not (of_cases or found["count"] or "count" in chosen):
+        _doubt_counts(table, found)
     return {role: header for role, header in found.items() if header}
+
+
+def _doubt_counts(table: Table, found: Mapping[str, str | None]) -> None:
+    """A matrix whose counts went unrecognized would pass as one trip to each pair."""
+    ends = [header for end in ("home", "crime") if (header := found[f"{end}_zone"])]
+    if len(ends) < 2 or table.columns.select(ends).to_pandas().duplicated().any():
+        return
+    if spare := [header for header in numeric_columns(table) if header not in found.values()]:
+        raise Question(
+            f"{table.name} has each pair of zones once, as a matrix does. Is '{spare[0]}' the number of trips? "
+            "Choose the count column, or leave that role empty if each row is one trip.",
+            _OPTION,
+        )
 
 
 def _saying(headers: list[str], pattern: str) -> list[str]:

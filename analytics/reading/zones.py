@@ -14,7 +14,7 @@ from analytics.reading.files import Source, read_table
 from analytics.reading.headers import says
 from analytics.reading.labels import to_labels
 from analytics.reading.layers import read_layer
-from analytics.reading.numbers import share_numeric, to_numbers
+from analytics.reading.numbers import to_numbers
 from analytics.reading.options import DEFAULTS, ReadOptions
 from analytics.reading.places import LATITUDE, LONGITUDE
 from analytics.reading.table import Floats, Table
@@ -37,6 +37,10 @@ AREA_UNITS = {
     "m2": (1.0, r"\bm\b|sqm|meter|metre|^aland"),
 }
 _AREA = r"area|^(sq ?(km|mi|m|ft)[a-z]*|(km|mi|m) 2|acres|hectares|aland( \d+)?)$"
+_FORMATTED = (
+    (r"-?\d+([.,]0{1,2}|[.,]0{4,})?", r"[.,]0+$"),
+    (r"\d{1,3}([, ]\d{3})*|\d{1,3}(\.\d{3}){2,}", r"[,. ]"),
+)
 _ROW = "(row)"
 _ID = r"\b(id|code|number|num|no|key)\b"
 _NOT_ATTRIBUTES = rf"{LONGITUDE}|{LATITUDE}|\b[xy]\b|easting|northing|^(object|feature |f|geo)?id\b|^shape "
@@ -57,7 +61,7 @@ def read_zones(
     ids = _ids(table, id_column)
     if id_column is None:
         notes.append(f"{table.name} has no column of zone ids, so its zones are numbered from 1.")
-    numeric = [h for h, values in table.examples.items() if h != id_column and share_numeric(values) > 0.5]
+    numeric = [header for header in numeric_columns(table) if header != id_column]
     attributes = pd.DataFrame(
         {
             header: to_numbers(table, header, options.decimal)
@@ -94,11 +98,20 @@ def chosen_columns(
     return {role: table.resolve(spec)[0] if spec else None for role, spec in (columns or {}).items()}
 
 
+def numeric_columns(table: Table) -> list[str]:
+    """The headers under which most values are numbers."""
+    parsed = {
+        header: np.isfinite(to_numbers(table.sample, header, "point")).sum() for header in table.headers
+    }
+    return [header for header, values in table.examples.items() if 2 * parsed[header] > len(values)]
+
+
 def to_ids(table: Table, header: str | None) -> pd.Series:
-    """Ids as text. Leading zeros stay; the ".0" that a numeric field adds to whole numbers goes."""
+    """Ids as text. Leading zeros stay; the ".0" and the thousands marks that a number format adds go."""
     ids = pd.Series(to_labels(table, [header] if header else []), dtype="str")
-    if ids.dropna().str.fullmatch(r"-?\d+([.,]0{1,2}|[.,]0{4,})?").all():
-        return ids.str.replace(r"[.,]0+$", "", regex=True)
+    for form, added in _FORMATTED:
+        if ids.dropna().str.fullmatch(form).all():
+            return ids.str.replace(added, "", regex=True)
     return ids
 
 

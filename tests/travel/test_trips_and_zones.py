@@ -53,6 +53,20 @@ def test_columns_can_be_named_and_are_asked_for(write):
     assert trips.rows[["home_zone", "crime_zone", "weight"]].iloc[0].tolist() == ["Z1", "Z2", 4]
 
 
+def test_a_matrix_with_an_unknown_count_column_is_asked_about(write):
+    file = write("t.csv", "ORIGIN,DEST,Burglaries\n1,2,30\n2,1,4\n")
+    with pytest.raises(Question, match="Burglaries"):
+        read_trips(file)
+    assert read_trips(file, columns={"count": ""}).rows.weight.tolist() == [1, 1]
+
+
+def test_number_formats_leave_ids_and_attributes_whole(write):
+    zones = read_zones(
+        write("z.csv", "zone;lon;lat;change\n5.180.271;4,29;52,11;(4,5)\n5.180.373;4,30;52,10;−2\n")
+    )
+    assert (zones.ids, zones.attributes.change.tolist()) == (("5180271", "5180373"), [-4.5, -2])
+
+
 def test_projected_coordinates_need_their_system(write):
     file = write("t.csv", "home_x,home_y,crime_x,crime_y\n500000,4427757,501000,4427757\n")
     with pytest.raises(Question, match="coordinate system"):
