@@ -12,19 +12,19 @@ o AS (
     SELECT * FROM old_cases WHERE start BETWEEN $first AND $last AND incident NOT IN (SELECT old FROM matches)
 ),
 
--- Offenses that the export was filtered to leave out, as opposed to renamed.
+-- Offenses that the export was filtered to leave out, unless it has them under a new name.
 left_out AS (
     SELECT offense
     FROM o
-    WHERE $comparable_offenses
     GROUP BY offense
     HAVING count(*) >= 5 AND offense NOT IN (SELECT offense FROM file WHERE offense IS NOT NULL)
 )
 
 SELECT n.incident AS new, o.incident AS old
 FROM n
-JOIN (SELECT * FROM o ANTI JOIN left_out USING (offense)) AS o ON n.start = o.start
+JOIN (SELECT *, (offense IN (SELECT offense FROM left_out)) IS TRUE AS filtered FROM o) AS o ON n.start = o.start
 WHERE (NOT $ids_hold OR n.key IS NULL OR o.key IS NULL)
+  AND NOT (o.filtered AND list_contains($stored_offenses::VARCHAR[], n.offense) IS TRUE)
   AND CASE
       WHEN n.offenses != o.offenses THEN same_place(n, o, 25)
       WHEN n."precision" = 'day' THEN same_place(n, o, 25) OR lower(n.address) = lower(o.address)

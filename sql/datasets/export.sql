@@ -12,6 +12,6 @@ SELECT
         ELSE strftime(start, '%Y-%m-%d %H:%M:%S')
     END AS occurred_from,
     if("precision" IN ('month', 'day') AND "end" = "end"::DATE, "end"::DATE::VARCHAR, "end"::VARCHAR) AS occurred_to,
-    offense, address, area, lon AS longitude, lat AS latitude
+    offense, address, area, lon AS longitude, lat AS latitude, "precision"
 FROM numbered
 ORDER BY incident, lead DESC, offense

@@ -110,6 +110,12 @@ def test_spellings_that_differ_in_case_are_one_offense(workspace):
     assert set(stored(workspace)["offense"]) == {"Burglary", "Theft", "Assault"}
 
 
+def test_a_renamed_offense_is_not_counted_twice(workspace):
+    add(workspace, without_ids(crimes(0, 60)))
+    renamed = without_ids(crimes(30, 90)).replace("Theft", "Larceny")
+    assert added(workspace, renamed) == Changes(new=30, replaced=10, unchanged=20)
+
+
 def test_an_export_filtered_to_one_offense_takes_no_other_away(workspace):
     rows = pd.concat([crimes(0, 60), crimes(3, 4).assign(offense="Arson")])
     add(workspace, rows)

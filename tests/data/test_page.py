@@ -117,6 +117,16 @@ def test_false_utc_is_fixed_in_one_click(uploading, workspace):
     assert not stored(workspace)["start"].dt.hour.between(2, 6).any()
 
 
+def test_a_file_without_a_header_takes_its_columns_from_the_page(uploading, workspace):
+    app = uploading(upload(crimes(0, 20), f"{NAME}.csv", header=False), workspace)
+    labeled(app.multiselect, "Offense").set_value(["Column 3"]).run()
+    labeled(app.selectbox, "Longitude").set_value("Column 4").run()
+    assert "Which is the other?" in text_of(app)
+    labeled(app.selectbox, "Latitude").set_value("Column 5").run()
+    press(app, "Import")
+    assert stored(workspace)[["start", "offense", "lon"]].count().tolist() == [20, 20, 20]
+
+
 def test_a_role_can_be_changed(uploading, workspace):
     app = uploading(crimes(0, 20).assign(detail="Shed"), workspace)
     labeled(app.multiselect, "Offense").set_value(["detail"]).run()

@@ -34,7 +34,7 @@ def test_importing_twice_changes_nothing_not_even_the_undo(workspace):
     add(workspace, crimes(0, 30))
     add(workspace, crimes(20, 50))
     versions = workspace.versions("dataset", NAME)
-    for again in (crimes(20, 50), crimes(0, 30), crimes(25, 45)):
+    for again in (crimes(20, 50), crimes(0, 30), crimes(25, 45), crimes(20, 50).rename(columns=str.upper)):
         assert not added(workspace, again).any
     assert workspace.versions("dataset", NAME) == versions
     undo_import(workspace, dataset(workspace))
@@ -133,10 +133,12 @@ def test_every_imports_report_is_kept_and_adds_up(workspace):
     assert whole.gaps["days"].tolist() == [12]
 
 
-@pytest.mark.parametrize("digits", [7, 10, 16])
+@pytest.mark.parametrize("digits", [7, 10, 13, 16])
 def test_an_export_imports_again_to_the_same_incidents(workspace, digits):
     rows = pd.concat([crimes(0, 40), crimes(3, 4).assign(offense="Arson")], ignore_index=True)
     rows = rows.assign(occurred=rows["occurred"].str[:digits], beat="B1", address='1 "Café" St, rear')
+    if digits == 13:
+        rows = rows.assign(hour=rows["occurred"].str[11:], occurred=rows["occurred"].str[:10])
     rows.loc[5, "case_number"], rows.loc[6, "occurred"], rows.loc[7, "longitude"] = None, None, None
     add(workspace, rows)
     table = exported(dataset(workspace))

@@ -35,7 +35,10 @@ def read_for(dataset: Dataset | None, source: Source, given: ReadOptions = DEFAU
     if dataset is None:
         return read_incidents(table, given)
     if same := dataset.import_of(digest_of(table)):
-        return read_incidents(table, _over(given, ReadOptions(**same.options)))
+        before = ReadOptions(**same.options)
+        return read_incidents(
+            table, _over(given, before if same.headers == table.headers else before.reused_for(table))
+        )
     past, same_layout = _likest(dataset, table)
     remembered = ReadOptions(**past.options)
     start = ReadOptions(columns=columns_for(dataset, table), encoding=remembered.encoding)

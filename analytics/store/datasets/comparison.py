@@ -7,7 +7,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from analytics import sql
-from analytics.reading import Reading
+from analytics.reading import Reading, ReadOptions
 from analytics.schema import ROWS
 from analytics.store.datasets.dataset import Changes, Dataset, Import, before_last_import
 from analytics.store.datasets.extent import rows_gap_m
@@ -63,9 +63,16 @@ def compare(workspace: Workspace, dataset: Dataset | None, reading: Reading) -> 
         return _compare(dataset, reading)
     before = before_last_import(workspace, dataset)
     can_redo = past is dataset.imports[-1] and (before or len(dataset.imports) == 1)
-    if can_redo and past.options | {"encoding": None} != vars(reading.options) | {"encoding": None}:
+    if can_redo and _meaning(ReadOptions(**past.options)) != _meaning(reading.options):
         return replace(compare(workspace, before, reading), redoes=past)
     return Comparison(dataset, Changes(unchanged=reading.report.incidents), ROWS.empty_table(), repeats=past)
+
+
+def _meaning(options: ReadOptions) -> ReadOptions:
+    """Options without what cannot matter between two files of the same cells."""
+    return replace(
+        options, columns={role: spec.casefold() for role, spec in options.columns.items()}, encoding=None
+    )
 
 
 def _compare(dataset: Dataset, reading: Reading) -> Comparison:
@@ -89,7 +96,7 @@ def _compare(dataset: Dataset, reading: Reading) -> Comparison:
         retracted = _retract(tables)
         tables.keep("old_cases", "cases", source="old_rows")
         tables.keep("new_cases", "cases", source="file")
-        notes = match(tables, covered, period, comparable)
+        notes = match(tables, covered, period, known["offense"])
         tables.keep("incoming", "incoming", absent=absent, partial=partial)
         tables.keep("outcomes", "outcomes", newer=not (covered and period) or period[1] > covered[1])
         outcomes = connection.table("outcomes").df()

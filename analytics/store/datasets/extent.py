@@ -1,8 +1,10 @@
 """Whether a file or a layer lies where a dataset does."""
 
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 
+from analytics import sql
 from analytics.spatial.projection import EARTH_RADIUS_M
 from analytics.store.incidents import Incidents
 
@@ -14,7 +16,11 @@ FAR_M = 10_000
 
 def extent(incidents: Incidents) -> Box | None:
     """The box around the mapped incidents, strays apart."""
-    west, south, east, north = incidents.query("datasets/extent").astype(float).iloc[0]
+    return _box(incidents.query("datasets/extent"))
+
+
+def _box(found: pd.DataFrame) -> Box | None:
+    west, south, east, north = found.astype(float).iloc[0]
     return None if np.isnan(west) else (west, south, east, north)
 
 
@@ -30,4 +36,5 @@ def gap_m(one: Box | None, other: Box | None) -> float:
 
 def rows_gap_m(rows: pa.Table, incidents: Incidents) -> float:
     """From a file's rows to a dataset's incidents."""
-    return gap_m(extent(Incidents.of(rows)), extent(incidents))
+    # Not through Incidents, whose cache would keep the file's rows in memory.
+    return gap_m(_box(sql.query("datasets/extent", {"incidents": rows})), extent(incidents))

@@ -55,7 +55,7 @@ def one_to_one(pairs: pd.DataFrame) -> pd.DataFrame:
     return pd.concat(chosen)
 
 
-def match(tables: Tables, stored: Period, file: Period, comparable_offenses: bool) -> list[str]:
+def match(tables: Tables, stored: Period, file: Period, stored_offenses: list[str]) -> list[str]:
     """Fill the table `matches` from `new_cases` and `old_cases`. Returns what the user should know of it."""
     tables.connection.execute("CREATE TABLE matches (new BIGINT, old BIGINT)")
     pairs = one_to_one(tables.run("same_ids", same_case_hours=SAME_CASE_HOURS).df())
@@ -72,7 +72,7 @@ def match(tables: Tables, stored: Period, file: Period, comparable_offenses: boo
             tables.match(tables.run("twins", whole=whole, new_ids=new_ids, old_ids=old_ids).df())
 
     # Near misses are corrections only in a file that repeats most of the dates it shares with the dataset.
-    options = {"ids_hold": ids_hold, "comparable_offenses": comparable_offenses}
+    options = {"ids_hold": ids_hold, "stored_offenses": stored_offenses}
     corrected = one_to_one(tables.run("corrected", **moments(file), **options).df())
     shared, matched = tables.run("overlap", **moments(stored)).fetchall()[0]
     if matched + len(corrected) >= max(2, shared / 2):

@@ -55,4 +55,12 @@ def problems(dataset: Dataset, number: int) -> pd.DataFrame:
 
 def exported(dataset: Dataset) -> pd.DataFrame:
     """The rows as imported, in a form that imports again to the same incidents."""
-    return sql.query("datasets/export", {"stored": dataset.rows})
+    rows = sql.query("datasets/export", {"stored": dataset.rows})
+    precisions = set(rows.pop("precision"))
+    if "hour" in precisions and "minute" not in precisions:  # 14:00 would claim the minute
+        for column in ("occurred_from", "occurred_to"):
+            rows.insert(
+                rows.columns.get_loc(column) + 1, f"{column}_hour", rows[column].astype("string").str[11:13]
+            )
+            rows[column] = rows[column].astype("string").str[:10]
+    return rows

@@ -7,7 +7,7 @@ import streamlit as st
 
 from analytics.analyses.backdrop import backdrop
 from analytics.analyses.context import Context
-from analytics.errors import InputError, Question
+from analytics.errors import InputError
 from analytics.reading import guess_columns, read_layer, read_table
 from analytics.store.datasets import all_datasets, refresh
 from analytics.store.datasets.dataset import name_from
@@ -38,27 +38,24 @@ def layers(context: Context) -> None:
 
 
 def _review(draft: Draft, context: Context) -> None:
-    answers, table, layer = draft.answers, None, None
+    answers, table, layer, error = draft.answers, None, None, None
     try:
         table = cells = draft.once(
             "table", answers.encoding, lambda: read_table(draft.upload, answers.encoding)
         )
         layer = draft.once("layer", answers, lambda: read_layer(cells, answers))
-    except InputError as error:
-        if isinstance(error, Question):
-            draft.asked[error.option] = str(error)
-        if not isinstance(error, Question) or error.option == "--column" or answers.crs:
-            show.problem(error)
-    plain_table = table is not None and table.geometry is None
-    columns = (guess_columns(table) if table and plain_table else {}) | answers.columns
-    questions.ask(draft, context, table, columns)
+    except InputError as raised:
+        error = raised
+    plain_table = table if table and table.geometry is None else None
+    columns = (guess_columns(plain_table) if plain_table else {}) | answers.columns
+    questions.ask(draft, context, table, columns, error)
     if layer is not None:
         _decision(draft, context, layer)
-    if table and plain_table:
-        questions.roles(draft, table, columns, ("x", "y"))
-        if layer is None and "--column" in draft.asked:
-            confirmed = {axis: columns.get(axis, "") for axis in "xy"}
-            st.button("Use these columns", type="primary", on_click=lambda: draft.answer(columns=confirmed))
+    if plain_table:
+        questions.roles(draft, plain_table, columns, ("x", "y"))
+        questions.confirm_columns(draft, error, columns, ("x", "y"))
+    if table:
+        questions.overrule(draft, answers, ("--decimal", "--encoding"))
 
 
 def _decision(draft: Draft, context: Context, layer: "gpd.GeoDataFrame") -> None:

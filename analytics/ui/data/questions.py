@@ -9,6 +9,7 @@ from zoneinfo import available_timezones
 import streamlit as st
 
 from analytics.analyses.context import Context
+from analytics.errors import InputError, Question
 from analytics.reading import AS_WRITTEN, ReadOptions, System, Table, offer_systems
 from analytics.ui import show
 from analytics.ui.data.draft import Draft, own_backdrop
@@ -65,8 +66,13 @@ def _choices() -> dict[str, tuple[str, str, Mapping[str, str]]]:
     }
 
 
-def ask(draft: Draft, context: Context, table: Table | None, columns: Mapping[str, str]) -> None:
-    """Every question that the file has raised. An answered one stays, so that its answer can be changed."""
+def ask(
+    draft: Draft, context: Context, table: Table | None, columns: Mapping[str, str], error: InputError | None
+) -> None:
+    """Every question that the file has raised, and any other error. An answered one stays, to be changed."""
+    raised = error.option if isinstance(error, Question) else None
+    if raised:
+        draft.asked[raised] = str(error)
     for option, question in draft.asked.items():
         if option == "--crs" and table:
             with st.container(border=True):
@@ -75,16 +81,25 @@ def ask(draft: Draft, context: Context, table: Table | None, columns: Mapping[st
             with st.container(border=True):
                 st.markdown(plain(question))
                 _choose(draft, option, draft.answers)
+    if error and raised not in _choices() and (raised != "--crs" or draft.answers.crs):
+        show.problem(error)
 
 
-def roles(
-    draft: Draft, table: Table, columns: Mapping[str, str], names: Sequence[str] = (*ROLE_NAMES,)
+def confirm_columns(
+    draft: Draft, error: InputError | None, columns: Mapping[str, str], names: Sequence[str]
 ) -> None:
+    """The answer to a doubt about the columns, when those shown are right."""
+    if isinstance(error, Question) and error.option == "--column":
+        confirmed = {role: columns.get(role, "") for role in names}
+        st.button("Use these columns", type="primary", on_click=lambda: draft.answer(columns=confirmed))
+
+
+def roles(draft: Draft, table: Table, columns: Mapping[str, str], names: Sequence[str]) -> None:
     """The column for each role. Several are joined, as a date and a time are."""
 
     def keep(role: str, chosen: list[str] | str | None) -> None:
-        # Positions, since a header may itself hold a plus sign or be a number.
         headers = [chosen] if isinstance(chosen, str) else chosen or []
+        # A header that itself holds a plus sign goes by its position.
         specs = [str(table.headers.index(h) + 1) if "+" in h and len(headers) > 1 else h for h in headers]
         draft.answer(columns=draft.answers.columns | {role: "+".join(specs)})
 
@@ -100,10 +115,10 @@ def roles(
             place.multiselect(label, table.headers, select_all=False, wrap=True, placeholder="None", **bound)
 
 
-def overrule(draft: Draft, settled: ReadOptions) -> None:
+def overrule(draft: Draft, settled: ReadOptions, options: Sequence[str] = ()) -> None:
     """The options that the file did not ask about, for when it was read wrong all the same."""
-    with st.expander("Dates, coordinate system and text encoding"):
-        unasked = [option for option in _choices() if option not in draft.asked]
+    with st.expander("More ways to correct the reading"):
+        unasked = [option for option in options or _choices() if option not in draft.asked]
         for place, option in zip(st.columns(2) * 2, unasked, strict=False):
             with place:
                 _choose(draft, option, settled)

@@ -7,10 +7,10 @@ import pandas as pd
 import streamlit as st
 
 from analytics.analyses.context import Context
-from analytics.paths import ROOT
 from analytics.store.datasets import Dataset, Import, set_excluded
 from analytics.store.datasets.report import Health, health, problems
 from analytics.ui import access, downloads, show
+from analytics.ui.pages import page_file
 from analytics.ui.text import plain
 from analytics.views import words
 from analytics.views.exports import Download, table_download
@@ -27,9 +27,7 @@ def report(dataset: Dataset, context: Context) -> None:
         st.container(key="sentence-dataset", width="content").markdown(
             plain(f"{dataset.name} has {words.counted(whole.incidents, 'incident')}{dates}.")
         )
-        st.page_link(
-            ROOT / "pages" / "overview.py", label="**See the overview**", icon=":material/arrow_forward:"
-        )
+        st.page_link(page_file("overview"), label="**See the overview**", icon=":material/arrow_forward:")
     _one_import(dataset, whole)
     left, right = st.columns(2, gap="large")
     with left:

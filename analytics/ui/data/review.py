@@ -4,8 +4,7 @@ import pandas as pd
 import streamlit as st
 
 from analytics.analyses.context import Context
-from analytics.errors import Question
-from analytics.reading import AS_WRITTEN, Reading, Table
+from analytics.reading import AS_WRITTEN, ROLES, Reading, Table
 from analytics.reading.time_zones import local_zone
 from analytics.store.datasets import Comparison, all_datasets
 from analytics.store.datasets.importing import problems_of
@@ -24,26 +23,20 @@ def review(draft: Draft, context: Context) -> None:
     datasets = all_datasets(context.workspace) if access.current().can_edit else []
     attempt = chosen_attempt(draft, context, datasets)
     table, error = attempt.table, attempt.error
-    if isinstance(error, Question):
-        draft.asked[error.option] = str(error)
-    columns = attempt.read[0].columns if attempt.read else likely_columns(draft, attempt)
-    questions.ask(draft, context, table, columns)
-    about_columns = isinstance(error, Question) and error.option == "--column"
-    asked_above = isinstance(error, Question) and not about_columns and not draft.answers.crs
-    if error and not asked_above:
-        show.problem(error)
+    reading = attempt.read[0] if attempt.read else None
+    columns = reading.columns if reading else likely_columns(draft, attempt)
+    questions.ask(draft, context, table, columns, error)
     if attempt.read:
         decision(draft, context, datasets, attempt, *attempt.read)
         _notes(draft, *attempt.read)
         _previews(draft, context, attempt.read[0])
     if table:
         st.subheader("Columns", anchor=False)
-        questions.roles(draft, table, columns)
-        if about_columns:
-            confirmed = {role: columns.get(role, "") for role in questions.ROLE_NAMES}
-            st.button("Use these columns", type="primary", on_click=lambda: draft.answer(columns=confirmed))
-        _rows(draft, table, attempt.read[0] if attempt.read else None)
-        questions.overrule(draft, attempt.read[0].options if attempt.read else draft.answers)
+        questions.roles(draft, table, columns, ROLES)
+        questions.confirm_columns(draft, error, columns, ROLES)
+        _rows(draft, table, reading)
+    if table or draft.answers.encoding:
+        questions.overrule(draft, reading.options if reading else draft.answers)
 
 
 def _notes(draft: Draft, reading: Reading, comparison: Comparison) -> None:
