@@ -30,7 +30,7 @@ def _crimes(
 
 def _steps(count: int, scale_m: float, rng: np.random.Generator) -> Floats:
     turn = rng.uniform(0, 2 * np.pi, count)
-    return rng.gamma(2, scale_m, (count, 1)) * np.column_stack([np.cos(turn), np.sin(turn)])
+    return np.asarray(rng.gamma(2, scale_m, (count, 1)) * np.column_stack([np.cos(turn), np.sin(turn)]))
 
 
 def solved_cases(sizes: list[int], trip_m: float, seed: int = 0, commuters: float = 0.25) -> pd.DataFrame:

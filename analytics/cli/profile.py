@@ -90,6 +90,8 @@ class MethodFlags:
 
         trips = flags.trips(solved, options) if solved else None
         zones = flags.zones(self.zones, options) if self.zones else None
+        for note in (*(trips.notes if trips else ()), *(zones.notes if zones else ())):
+            say(note)
         return Background(trips, zones, street_graph(self.streets, options), flags.unknown_external)
 
 

@@ -65,7 +65,8 @@ def choose_bandwidth_m(solved: Solved, area: SearchArea, decay: Curve) -> float:
         at_home = (trips * _kernel(to_homes, bandwidth_m)).sum(axis=1) * journeys[:, -1]
         return float(np.sign(product - at_home[:, None]).sum(axis=0) @ area.area_m2)
 
-    return min((gap_m * np.geomspace(0.5, 8, 9)).tolist(), key=searched)  # type: ignore[no-any-return]
+    # A kernel much wider than a trip would erase what the matrix knows.
+    return float(min(np.geomspace(gap_m / 2, max(1.5 * gap_m, solved.typical_trip_m), 7), key=searched))
 
 
 def _kernel(squared_m2: Floats, bandwidth_m: float) -> Floats:

@@ -32,7 +32,7 @@ def _normal(miles: Floats, a: float, mean: float, sd: float) -> Floats:
 def _lognormal(miles: Floats, a: float, mean: float, sd: float) -> Floats:
     # `mean` and `sd` are those of ln d². The floor of 1 m keeps a trip of no length finite.
     log_square = 2 * np.log(np.maximum(miles, 1 / MILE_M))
-    return a / (sd * ROOT_TWO_PI) * np.exp(-0.5 * ((log_square - mean) / sd) ** 2 - log_square)
+    return np.asarray(a / (sd * ROOT_TWO_PI) * np.exp(-0.5 * ((log_square - mean) / sd) ** 2 - log_square))
 
 
 def _truncated_exponential(miles: Floats, a: float, peak: float, rate: float) -> Floats:

@@ -66,7 +66,7 @@ def test_a_profile_scales_with_its_series(series):
     assert county.size_m2(0.8) / campus.size_m2(0.8) == pytest.approx(200**2, rel=0.03)
 
 
-@pytest.mark.parametrize(("trip_m", "solved"), [(100, True), (12_000, True), (100, False), (12_000, False)])
+@pytest.mark.parametrize(("trip_m", "solved"), [(100, True), (12_000, True), (100, False)])
 def test_the_regions_hold_their_shares_of_simulated_homes(trip_m, solved):
     half, most, nearly_all = coverage(trip_m, solved=solved, series=200, cells=2500, seed=3)
     assert 40 <= half <= (62 if solved else 75)

@@ -230,6 +230,10 @@ def _doubts(profile: Profile) -> list[str]:
             "These search areas are not yet checked on local cases, so their percentages are a rough guide. "
             f"That needs the solved series of at least {FEWEST_OFFENDERS} offenders."
         )
+        if profiler.teacher is None:
+            doubts[-1] += (
+                " Their size follows the crimes' spread, so they are too small if the offender commutes."
+            )
     elif profile.method == "auto" and not profile.is_probability:
         doubts.append(
             "On the solved series, these search areas held too few homes. Read them as a ranking only."

@@ -7,11 +7,12 @@ import shapely
 
 from analytics.profiling.description import CENTERS, Description
 from analytics.profiling.profile import Profile
+from analytics.spatial.contours import outline
 from analytics.spatial.projection import Bounds
 from analytics.units import Units
 from analytics.views.colors import BLUE, GREEN, HEAT, ORANGE, PINK, RED, SKY, Scale
 from analytics.views.heatmap import heatmap
-from analytics.views.maps import Features, Layer, Surface
+from analytics.views.maps import Features, Layer
 
 MOST_DOTS = 2000
 
@@ -22,16 +23,17 @@ def profile_layers(profile: Profile, tips: Sequence[str] | None = None) -> list[
     title, label = (
         ("Search areas", "{:.0%}") if profile.method == "auto" else ("Share of the area", "Top {:.0%}")
     )
-    scale = Scale(tuple(1 - level for level in levels), HEAT[::2], tuple(map(label.format, levels)))
-    areas: Layer
+    scale = Scale((1, 2, 3), HEAT[::2], tuple(map(label.format, levels)))
+    # How many of the nested areas hold each cell or zone.
+    depth = (profile.before[:, None] < levels).sum(axis=1)
     if grid := profile.surface.area.grid:
-        areas = Surface(title, grid, (1 - profile.before).reshape(grid.shape), scale)
+        bands = np.unique(depth[depth > 0])
+        shapes = [projection.unproject(outline(grid, depth == band)) for band in bands]
+        areas = Features(title, shapes, values=bands, scale=scale, opacity=0.6)
     else:
         assert profile.zones
         zones = profile.zones
-        areas = Features(
-            title, zones.outlines, values=1 - profile.before, scale=scale, opacity=0.75, tips=zones.ids
-        )
+        areas = Features(title, zones.outlines, values=depth, scale=scale, opacity=0.6, tips=zones.ids)
     circles = [projection.unproject(profile.circle.outline())] if profile.circle.radius_m else []
     return [
         areas,
@@ -42,8 +44,8 @@ def profile_layers(profile: Profile, tips: Sequence[str] | None = None) -> list[
 
 
 def profile_focus(profile: Profile) -> Bounds:
-    """The crimes and the middle search area. The widest one would make the rest too small to read."""
-    area, inside = profile.surface.area, profile.before < profile.levels[1]
+    """The crimes and the search areas, less their outermost specks."""
+    area, inside = profile.surface.area, profile.before < profile.levels[-1]
     low, high = np.quantile(area.xy[inside], [0.02, 0.98], axis=0)
     margin_m = 2 * float(np.median(area.floor_m[inside]))
     lonlat = profile.profiler.projection.to_degrees(

@@ -45,6 +45,8 @@ def profile_notes(profile: Profile, units: Units) -> list[str]:
         notes.append(
             f"Decay: {decay_text(profiler.decay)}. Distance: {DISTANCES[profiler.settings.distance].lower()}."
         )
+    elif profiler.settings.decay or profiler.settings.distance != "direct":
+        notes.append("This method does not use the chosen decay or distance; journey to crime does.")
     if method in FROM_MATRIX and profiler.solved:
         how = "as set" if profiler.settings.bandwidth_m else "chosen by cross-validation"
         notes.append(
