@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 
 import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet as pq
 
 from analytics import sql
 from analytics.errors import InputError
@@ -25,8 +27,18 @@ def add_nibrs(workspace: Workspace, files: Sequence[NibrsFile]) -> None:
                     "To replace it, remove it first."
                 )
         for file in files:
-            workspace.save(KIND, file.name, file.files, file.meta)
+            tables = {name: _written(workspace, table) for name, table in file.files.items()}
+            workspace.save(KIND, file.name, tables, file.meta)
             workspace.log("Imported", f"Jurisdictions: {file.name}")
+
+
+def _written(workspace: Workspace, table: sql.Source) -> sql.Source:
+    """A segment as a file. Parquet's default would try a dictionary on every column of ids, which is slow."""
+    if not isinstance(table, pa.Table):
+        return table
+    codes = [field.name for field in table.schema if field.type != pa.int64()]
+    pq.write_table(table, path := workspace.scratch(), use_dictionary=codes, write_statistics=False)
+    return path
 
 
 def stored_files(workspace: Workspace) -> list[Item]:
@@ -44,7 +56,7 @@ def agencies(file: File) -> pd.DataFrame:
 
 
 def counts(file: File, offenses: Sequence[str], attributes: pd.DataFrame) -> pd.DataFrame:
-    """`ori`, `attribute`, `fold` and `count`, where the count is not zero.
+    """`ori`, `attribute`, `fold` and `count`, to be added up. Zeros are left out.
 
     For a zip, `attributes` has the `field`, `list` and `code` of each numbered `attribute`. A plain table's
     attributes are numbered as in its `columns`.

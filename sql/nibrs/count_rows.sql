@@ -16,7 +16,7 @@ marks AS (
     SELECT incident, unnest([*COLUMNS('^mark ')]) AS attribute FROM rows
     UNION SELECT incident, -1 FROM cases
 )
-SELECT ori, offenses, attribute, (incident % $folds)::INTEGER AS fold, count(*)::DOUBLE AS count
+SELECT ori, offenses, attribute, (incident % $folds::UBIGINT)::INTEGER AS fold, count(*)::DOUBLE AS count
 FROM marks JOIN cases USING (incident)
 WHERE attribute IS NOT NULL
 GROUP BY ALL

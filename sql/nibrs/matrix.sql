@@ -3,7 +3,9 @@
 -- attribute, however many offenses, victims or offenders have it. Incidents fall at random into $folds, for resampling.
 WITH chosen AS MATERIALIZED (SELECT * FROM offenses WHERE code IN (SELECT unnest($offenses::VARCHAR[]))),
 cases AS MATERIALIZED (
-    SELECT incident, min(agency) AS agency FROM incidents SEMI JOIN chosen USING (incident) GROUP BY incident
+    SELECT incident, min(agency) AS agency, (hash(incident) % $folds::UBIGINT)::INTEGER AS fold
+    FROM incidents SEMI JOIN chosen USING (incident)
+    GROUP BY incident
 ),
 -- Only the victims of the chosen offenses, and not those of the incident's other offenses.
 harmed AS MATERIALIZED (
@@ -71,19 +73,23 @@ by_code AS (
     UNION ALL SELECT incident, 'all_juvenile', 'victims' FROM parties WHERE oldest_victim < 18
     UNION ALL SELECT incident, 'all_juvenile', 'offenders' FROM parties WHERE oldest_offender < 18
 ),
+-- An incident's attributes as the bits of a few words, which drops repeats in a much smaller table than DISTINCT needs.
 marks AS (
-    SELECT incident, attribute FROM by_id JOIN decoded USING (field, id)
-    UNION
-    SELECT incident, attribute FROM by_code JOIN attributes USING (field, code)
+    SELECT incident, attribute >> 5 AS word, bit_or(1::BIGINT << (attribute & 31)) AS bits
+    FROM (
+        SELECT incident, attribute FROM by_id JOIN decoded USING (field, id)
+        UNION ALL SELECT incident, attribute FROM by_code JOIN attributes USING (field, code)
+    )
+    GROUP BY ALL
 ),
 -- Three totals ride along under numbers of their own: the chosen incidents, their victims, and all incidents.
 tallied AS (
-    SELECT agency, incident, attribute FROM marks JOIN cases USING (incident)
-    UNION ALL SELECT agency, incident, -1 FROM cases
-    UNION ALL SELECT agency, incident, -2 FROM harmed JOIN cases USING (incident)
-    UNION ALL SELECT DISTINCT agency, incident, -3 FROM incidents
+    SELECT agency, 32 * word + place AS attribute, fold, count(*) AS count
+    FROM marks JOIN cases USING (incident), range(32) AS places(place)
+    WHERE (bits >> place) & 1 = 1
+    GROUP BY ALL
+    UNION ALL SELECT agency, -1, fold, count(*) FROM cases GROUP BY agency, fold
+    UNION ALL SELECT agency, -2, 0, count(*) FROM harmed JOIN cases USING (incident) GROUP BY agency
+    UNION ALL SELECT agency, -3, 0, count(DISTINCT incident) FROM incidents GROUP BY agency
 )
-SELECT ori, attribute, fold, sum(count)::BIGINT AS count
-FROM (SELECT agency, attribute, (hash(incident) % $folds)::INTEGER AS fold, count(*) AS count FROM tallied GROUP BY ALL)
-JOIN agencies USING (agency)
-GROUP BY ALL
+SELECT ori, attribute, fold, count FROM tallied JOIN agencies USING (agency)

@@ -142,7 +142,7 @@ def _cube(
     places = np.append(keys.get_indexer([attribute.key for attribute in own]), np.arange(-_TOTALS, 0))
     cube = np.zeros((len(oris), len(keys) + _TOTALS, FOLDS))
     at = oris.get_indexer(counts["ori"]), places[counts["attribute"]], counts["fold"].to_numpy()
-    cube[at] = counts["count"].to_numpy(float, na_value=np.nan)
+    np.add.at(cube, at, counts["count"].to_numpy(float, na_value=np.nan))
     # A value that a table's column never takes has a count of zero, but a column that it lacks has none.
     families, present = {a.family for a in own} - {"Count"}, {a.key for a in own}
     lacking = [
