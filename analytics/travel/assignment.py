@@ -65,7 +65,8 @@ def assign(graph: StreetGraph, way: Integers, cost: Floats, zone_xy: Floats, tri
         load += core.load(parent, between[rows])
     between[lost] = 0
 
-    origin, dest = top_pairs(between, TOP_ROUTES)
+    # Zones that join the streets at one junction have no route between them to show.
+    origin, dest = top_pairs(np.where(nearest[:, None] == nearest, 0, between), TOP_ROUTES)
     routes = [
         Route(int(o), int(d), float(between[o, d]), link[core.path(parent, d)])
         for o, d, parent in zip(origin, dest, core.trees(origin)[1], strict=True)

@@ -1,5 +1,6 @@
 """The gravity model, T_ij = a_i · b_j · f(d_ij), and the calibration of f. Matrices may be rectangular."""
 
+from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
@@ -14,8 +15,9 @@ from analytics.units import MILE_M
 
 WITH_BETA = ("power", "negative-exponential")
 
-_TOLERANCE = 1e-9
-_MOST_SWEEPS = 5_000
+_TOLERANCE = 1e-8
+_MOST_SWEEPS = 1_000
+_MEMORY = 12
 # No pair of zones is ruled out altogether, or the totals of a remote zone could not be met.
 _FLOOR = 1e-100
 
@@ -115,14 +117,14 @@ class _Fit:
         # The model's mean cost falls as β rises, so double β until the mean is clearly passed.
         sign = np.sign(excess(0.0))
         near, far = 0.0, sign / spread
-        while sign * excess(far) > -1e-6 * spread:
-            if abs(far) * spread > 100:
+        while not sign * excess(far) < -1e-6 * spread:
+            if abs(far) * spread > 100 or np.isnan(excess(far)):
                 raise InputError(
                     "The decay does not converge, since the trips are all as short (or as long) as they could be. "
                     "Use smaller zones or more trips, or set β yourself."
                 )
             near, far = far if sign * excess(far) > 0 else near, 2 * far
-        return Impedance(name, float(brentq(excess, near, far, rtol=1e-7)))
+        return Impedance(name, float(brentq(excess, near, far, rtol=1e-6)))
 
     def decay(self, name: str) -> Impedance:
         miles = self.distance_m[self.cells] / MILE_M
@@ -177,11 +179,36 @@ def _scale(
         return origins / (weights @ destinations), destinations, True
     if constraint == "destinations":
         return origins, destinations / (origins @ weights), True
-    for _ in range(_MOST_SWEEPS):
-        a = origins / (weights @ b)
-        reached = a @ weights
-        error = np.abs(b * reached - destinations).sum() / destinations.sum()
-        b = destinations / reached
-        if error < _TOLERANCE:
-            break
+    return _scale_both(origins, destinations, weights, b)
+
+
+def _scale_both(
+    origins: Floats, destinations: Floats, weights: Floats, b: Floats
+) -> tuple[Floats, Floats, bool]:
+    """Plain scaling crawls when trips are short, so each step is extrapolated from the last few (Anderson mixing)."""
+    used = destinations > 0
+    log_b, b = np.log(np.where(b > 0, b, 1)[used]), np.zeros(len(destinations))
+    history: deque[tuple[Floats, Floats]] = deque(maxlen=_MEMORY)
+    best, plain = np.inf, log_b
+    with np.errstate(all="ignore"):
+        for _ in range(_MOST_SWEEPS):
+            b[used] = np.exp(log_b - log_b.mean())
+            a = origins / (weights @ b)
+            reached = (b * (a @ weights))[used]
+            error = np.abs(reached - destinations[used]).sum() / destinations.sum()
+            if error < _TOLERANCE:
+                break
+            # Plain scaling never raises this, so a step that does has overshot.
+            misfit = -(origins @ np.log(np.where(origins > 0, a, 1)) + destinations[used] @ np.log(b[used]))
+            if len(history) > 1 and not misfit <= best + 1e-12 * abs(best):
+                history.clear()
+                log_b = plain
+                continue
+            step = np.log(destinations[used] / reached)
+            best, plain = misfit, log_b + step
+            history.append((plain, step * np.sqrt(destinations[used])))
+            plains, steps = np.diff(history, axis=0).transpose(1, 2, 0)
+            if not np.isfinite(step).all():
+                break
+            log_b = plain - plains @ np.linalg.lstsq(steps, history[-1][1], rcond=1e-10)[0]
     return a, b, bool(error < 1e-4)
