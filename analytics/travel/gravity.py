@@ -199,7 +199,9 @@ def _scale_both(
             if error < _TOLERANCE:
                 break
             # Plain scaling never raises this, so a step that does has overshot.
-            misfit = -(origins @ np.log(np.where(origins > 0, a, 1)) + destinations[used] @ np.log(b[used]))
+            misfit = -float(
+                origins @ np.log(np.where(origins > 0, a, 1)) + destinations[used] @ np.log(b[used])
+            )
             if len(history) > 1 and not misfit <= best + 1e-12 * abs(best):
                 history.clear()
                 log_b = plain
