@@ -2,7 +2,7 @@
 
 import dataclasses
 import re
-from collections.abc import Iterable
+from collections.abc import Sequence
 from datetime import datetime
 from enum import Enum
 from pathlib import Path
@@ -100,7 +100,7 @@ class BoxFlags:
 
 
 def read_layers(
-    reading: ReadFlags, boundary: Path | None = None, areas: Path | None = None, factors: Iterable[Path] = ()
+    reading: ReadFlags, boundary: Path | None = None, areas: Path | None = None, factors: Sequence[Path] = ()
 ) -> "Layers":
     from analytics.analyses.forecast import Layers
     from analytics.errors import Question
@@ -116,9 +116,9 @@ def read_layers(
             say(f"{path.name}: {note}")
         return layer
 
-    return Layers.of(
-        boundary and read(boundary), areas and read(areas), {str(path): read(path) for path in factors}
-    )
+    names = [path.name for path in factors]
+    kinds = {path.name if names.count(path.name) == 1 else str(path): read(path) for path in factors}
+    return Layers.of(boundary and read(boundary), areas and read(areas), kinds)
 
 
 @app.command()

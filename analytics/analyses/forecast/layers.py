@@ -1,10 +1,10 @@
 """The boundary, areas and risk factors of a forecast, from files or from a workspace."""
 
+import re
 import uuid
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import Any, Self
 
 import geopandas as gpd
@@ -92,7 +92,7 @@ def _factors(layers: Iterable[tuple[str, gpd.GeoDataFrame, str | None]]) -> dict
     """Kinds that differ only in letter case are one."""
     shapes, spelling = defaultdict(list), dict[str, str]()
     for name, layer, label in layers:
-        stem = Path(name.removesuffix(".gz")).stem
+        stem = re.sub(r"(\.[a-z]{2,7})+$", "", name)
         kinds = layer[label].fillna(stem) if label else [stem] * len(layer)
         for kind, shape in zip(kinds, layer.geometry, strict=True):
             shapes[spelling.setdefault(kind.strip().casefold(), kind.strip())].append(shape)
