@@ -127,6 +127,12 @@ def test_a_file_without_a_header_takes_its_columns_from_the_page(uploading, work
     assert stored(workspace)[["start", "offense", "lon"]].count().tolist() == [20, 20, 20]
 
 
+def test_a_file_of_months_claims_no_day(uploading, workspace):
+    assert "200 incidents, March 2024 to April 2024." in text_of(
+        uploading(dated(crimes(0, 200), "%Y-%m"), workspace)
+    )
+
+
 def test_a_role_can_be_changed(uploading, workspace):
     app = uploading(crimes(0, 20).assign(detail="Shed"), workspace)
     labeled(app.multiselect, "Offense").set_value(["detail"]).run()

@@ -1,5 +1,6 @@
 """What importing a file would do, and the button that does it."""
 
+import pyarrow.compute as pc
 import streamlit as st
 
 from analytics.analyses.context import Context
@@ -60,6 +61,8 @@ def decision(
 def _sentence(reading: Reading, dataset: Dataset | None, changes: Changes) -> str:
     period = reading.report.period
     dates = f", {words.days(*period)}" if period else ""
+    if period and pc.all(pc.equal(reading.rows["precision"], "month")).as_py():
+        dates = ", " + " to ".join(dict.fromkeys(f"{day:%B %Y}" for day in period))
     compared = f" Compared with {dataset.name}: {changes}." if dataset else ""
     return f"This file has {words.counted(changes.incidents, 'incident')}{dates}.{compared}"
 

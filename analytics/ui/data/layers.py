@@ -103,7 +103,7 @@ def _stored(context: Context) -> None:
         st.caption(about.purpose + ("" if items else " None yet."))
         for at, item in enumerate(items):
             facts = words.counted(item.meta["features"], "shape")
-            facts += f", named by {item.meta['label']}" if item.meta["label"] else ""
+            facts += f", labeled from the column “{item.meta['label']}”" if item.meta["label"] else ""
             facts += ". Not in use, since a later one is" if at and kind != "factors" else ""
             with st.container(horizontal=True, vertical_alignment="center"):
                 st.markdown(f"**{plain(item.name)}**: {plain(facts)}.", width="stretch")

@@ -184,7 +184,7 @@ def _find_system(draft: Draft, context: Context, table: Table, columns: Mapping[
         bound = draft.bound("system", chosen, lambda code: draft.answer(crs=code))
         # A State Plane zone's description lists its counties.
         areas = None if answers.crs else [plain(shorten(system.area, 600)) for system in systems]
-        left, right = st.columns(2) if areas else (st.container(), None)
+        left, right = st.columns([2, 3]) if areas else (st.container(), None)
         label = "Choose the one that puts them in your city. The likeliest is first."
         left.radio(label, list(labels), None, labels.__getitem__, captions=areas, **bound)
         if right:
@@ -196,4 +196,4 @@ def _find_system(draft: Draft, context: Context, table: Table, columns: Mapping[
 
 def _described(number: int, system: System) -> str:
     where = f"{abs(system.lat):.2f}°{'NS'[system.lat < 0]}, {abs(system.lon):.2f}°{'EW'[system.lon < 0]}"
-    return plain(f"({number}) Around {where}: {system.name}")
+    return plain(f"({number}) Around {where}: {system.name.replace('_', ' ')}")

@@ -45,6 +45,8 @@ def _notes(draft: Draft, reading: Reading, comparison: Comparison) -> None:
         st.warning(plain(warning), icon=":material/schedule:")
         _other_reading(draft, reading)
     notes = draft.once("notes", reading, lambda: reading.report.notes)
+    if "offense" not in reading.columns:
+        notes += ("No column was recognized as the offense. If there is one, choose it under Columns.",)
     report.bullets([*comparison.notes, *(note for note in notes if note != warning)])
 
 
@@ -92,5 +94,7 @@ def _rows(draft: Draft, table: Table, reading: Reading | None) -> None:
         st.markdown("The same rows, as read:")
         st.dataframe(parsed, placeholder="")
     first: pd.DataFrame = table.columns.slice(0, 8).to_pandas()
-    with st.expander("The first rows, with every column", expanded=reading is None):
+    with st.expander(
+        "The first rows, with every column", expanded=reading is None or "offense" not in reading.columns
+    ):
         st.dataframe(first, hide_index=True, placeholder="")
