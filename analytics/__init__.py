@@ -1,0 +1,1 @@
+"""Beatlens, the crime analyst's workbench. Scripts start from `analytics.api`."""

@@ -32,7 +32,8 @@ def remembered(function: Callable[P, R]) -> Callable[P, R]:
     """
 
     def key(*args: Hashable, **named: Hashable) -> Any:
-        return hashkey(function, *args, **named)
+        # An argument that is large offers a small `cache_key`, so that the cache does not keep it alive.
+        return hashkey(function, *(getattr(arg, "cache_key", arg) for arg in args), **named)
 
     return cast("Callable[P, R]", cachetools.cached(_results, key=key, condition=_computing)(function))
 

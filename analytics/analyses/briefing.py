@@ -6,7 +6,7 @@ from typing import Any, Self
 
 from pydantic import TypeAdapter
 
-from analytics.analyses import overview
+from analytics.analyses import forecast, overview
 from analytics.analyses.context import Context, Filter
 from analytics.analyses.findings import Analysis, analysis_named
 from analytics.errors import InputError
@@ -77,6 +77,7 @@ def standard_briefing(workspace: Workspace, offenses: tuple[str, ...] = ()) -> B
         (daily and has.in_areas, overview.table, everything, overview.OverviewOptions("area")),
         (has.dated, overview.weekly, everything, usual),
         (has.located, overview.density, lately if daily else everything, usual),
+        (daily and has.located, forecast.hot_spots, everything, forecast.ForecastOptions()),
     ]
     return Briefing(entries=tuple(Entry.of(*part) for possible, *part in parts if possible))  # type: ignore[arg-type]
 

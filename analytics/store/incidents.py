@@ -55,6 +55,10 @@ class Incidents:
             return cls(source.files["incidents"], (source.workspace, source.files["incidents"].name))
         return cls(source, uuid.uuid4())
 
+    @property
+    def cache_key(self) -> Hashable:
+        return self.identity, self.offenses, self.areas, self.first, self.last, self.detail
+
     def everything(self) -> Self:
         return replace(self, offenses=(), areas=(), first=None, last=None)
 

@@ -21,6 +21,8 @@ from analytics.views.maps import Map
 
 Options = TypeVar("Options")
 
+DEGREES = ("Latitude", "Longitude", "lat", "lon")  # other numbers show three decimals at most
+
 
 @dataclass
 class Picked:
@@ -100,7 +102,8 @@ def parts(result: Finding, context: Context, key: str, *, pick: bool = False) ->
 def table(rows: pd.DataFrame, *, pick_key: str | None = None) -> list[int]:
     """Draw a table. With a `pick_key` its rows can be ticked; the result is their positions."""
     numbers = {
-        name: st.column_config.NumberColumn(format="localized") for name in rows.select_dtypes("number")
+        name: st.column_config.NumberColumn(format="%.5f" if name in DEGREES else "localized")
+        for name in rows.select_dtypes("number")
     }
     style: dict[str, Any] = {"hide_index": True, "placeholder": "", "column_config": numbers}
     style["width"] = "stretch" if rows.shape[1] > 4 else "content"

@@ -60,4 +60,4 @@ def _cell(value: Any) -> str:
         return ""
     if pd.api.types.is_bool(value):
         return "yes" if value else "no"
-    return f"{round(value, 3):,.10g}" if pd.api.types.is_number(value) else str(value)
+    return f"{round(value, 5):,.10g}" if pd.api.types.is_number(value) else str(value)

@@ -2,7 +2,7 @@
 
 from analytics.analyses.overview.changes import change_table, headline, table
 from analytics.analyses.overview.options import GROUPS, OverviewOptions
-from analytics.analyses.overview.places import density, latest, recent, repeats, rise_and_fall
+from analytics.analyses.overview.places import density, latest, recent, repeat_table, repeats, rise_and_fall
 from analytics.analyses.overview.times import day_and_hour, week_table
 from analytics.analyses.overview.trend import weekly
 
@@ -15,6 +15,7 @@ __all__ = [
     "headline",
     "latest",
     "recent",
+    "repeat_table",
     "repeats",
     "rise_and_fall",
     "table",
