@@ -45,6 +45,7 @@ def trips_upload() -> None:
         "Or a matrix with the columns ORIGIN, DEST and FREQ.",
     )
     _templates({"Solved cases template": _CASES, "Matrix template": _MATRIX})
+    _removal("trips", "solved cases")
     for file in files:
         with show.problems():
             table, options, columns, _ = _questions(file, TRIP_ROLES)
@@ -66,6 +67,7 @@ def zones_upload() -> None:
         "Each zone needs an id, and may have numbers such as dwellings or jobs.",
     )
     _templates({"Zones template": _ZONES})
+    _removal("zones", "zones")
     for file in files:
         with show.problems():
             zones = read_zones(*_questions(file, ZONE_ROLES))
@@ -90,6 +92,16 @@ def _templates(templates: Mapping[str, Mapping[str, object]]) -> None:
                 downloads.button(
                     table_download(label, label.lower().replace(" ", "_"), pd.DataFrame(columns))
                 )
+
+
+def _removal(kind: str, noun: str) -> None:
+    granted = access.current()
+    if granted.can_edit and (names := [item.name for item in granted.workspace.items(kind)]):
+        with st.popover(f"Delete stored {noun}", icon=":material/delete:"):
+            name = st.selectbox("File", names, key=f"stored:{kind}")
+            if st.button(f"Delete these {noun} for good"):
+                granted.workspace.delete(kind, name)
+                st.rerun()
 
 
 def _questions(

@@ -97,6 +97,12 @@ def test_an_empty_workspace_takes_an_upload_and_runs_on_a_grid(open_page, worksp
     assert states(app) == ["done", "done", "done", "needs streets"]
 
 
+def test_stored_cases_can_be_deleted(open_page, city):
+    app = open_page("travel", city, settings={"travel.part": "setup"})
+    click(app, "Delete these solved cases for good")
+    assert (city.item("trips"), "needs solved cases" in text_of(app)) == (None, True)
+
+
 def test_the_zip_has_the_stages_that_are_done(sample):
     sources = Sources.stored(sample, Plan())
     project = Project(Plan(modes=("boat",)))

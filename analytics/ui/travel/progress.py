@@ -32,7 +32,7 @@ _BADGES: dict[State, str] = {
 
 def resume(workspace: Workspace) -> None:
     """A visit that brings no settings opens the latest saved project."""
-    bare = not controls.get(NAME) and draft.read() == Plan()
+    bare = access.current().can_edit and not controls.get(NAME) and draft.read() == Plan()
     if bare and _slot() not in st.session_state and (names := project_names(workspace)):
         _open(workspace, names[0])
 
