@@ -2,8 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from datetime import date
+from dataclasses import replace
+from datetime import date, timedelta
+from pathlib import Path
 
+import geopandas as gpd
 import numpy as np
 
 from analytics.analyses.forecast import (
@@ -69,10 +72,9 @@ def _hot_spots(name: str) -> Iterator[tuple[str, float, Figure]]:
     options = ForecastOptions(start=start, days=days, windows=windows, boxes=boxes, cell_m=150)
     boundary = read_layer(file.with_name("boundary.geojson"))
     scores = compare(incidents, ComparisonOptions((), options), Layers.of(boundary)).scores
-    # Only rtm gets the factors: they date from after the burglaries.
-    if (factors := file.with_name("factors.csv.gz")).exists():
-        layers = Layers.of(boundary, None, {"": read_layer(factors)})
-        scores |= compare(incidents, ComparisonOptions(("rtm",), options), layers).scores
+    # Only rtm gets factors, since Chicago's date from after its burglaries.
+    layers = Layers.of(boundary, None, _factors(file, incidents, start))
+    scores |= compare(incidents, ComparisonOptions(("rtm",), options), layers).scores
     for method, score in scores.items():
         detail = f"fixed grid {score.grid_hit_rate:.1%}, PAI {score.pai:.1f}, PEI* {score.pei:.2f}"
         yield (
@@ -80,6 +82,19 @@ def _hot_spots(name: str) -> Iterator[tuple[str, float, Figure]]:
             score.hit_rate / score.grid_hit_rate,
             Figure(f"{name}, {method}", 100 * score.hit_rate, "%", detail=detail),
         )
+
+
+def _factors(file: Path, incidents: Incidents, start: date) -> dict[str, gpd.GeoDataFrame]:
+    """The city's factor file or, where it has none, the places of its other offenses before the start."""
+    if (factors := file.with_name("factors.csv.gz")).exists():
+        return {factors.name: read_layer(factors)}
+    earlier = replace(incidents.everything(), last=start - timedelta(1))
+    others = [name for name in earlier.offense_names() if name not in incidents.offenses]
+    places = {name: earlier.of_offenses([name]).query("incidents/located") for name in others}
+    return {
+        name: gpd.GeoDataFrame(geometry=gpd.points_from_xy(rows["lon"], rows["lat"]), crs=4326)
+        for name, rows in places.items()
+    }
 
 
 def _trends() -> Iterator[Figure]:

@@ -106,6 +106,17 @@ def test_rtm_measures_from_lines_and_from_inside_polygons():
     assert {effect.factor: effect.distance_m for effect in model.effects} == {"Road": 100, "Mall": 50}
 
 
+def test_rtm_breaks_ties_toward_the_middle_of_a_risky_stretch():
+    rng, mall = np.random.default_rng(0), shapely.box(1000, 1500, 2200, 2700)
+    xy = np.vstack([rng.uniform(0, 3000, (500, 2)), rng.uniform((1000, 1500), (2200, 2700), (900, 2))])
+    past, study = (
+        history_at(xy, rng.integers(99, size=len(xy))),
+        square_study(3000, 1, {"Mall": np.array([mall])}),
+    )
+    boxes = place(rtm.fit(past, study, Settings()).risk(past, study), study)
+    assert boxes.centers[0] == pytest.approx([1600, 2100], abs=50)
+
+
 @pytest.mark.parametrize("dispersion", [0, 1.5])
 def test_the_regression_matches_statsmodels(dispersion):
     rng = np.random.default_rng(0)

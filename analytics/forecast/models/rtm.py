@@ -5,6 +5,7 @@ from typing import Any, Literal
 
 import numpy as np
 import shapely
+from scipy import ndimage
 from scipy.spatial import KDTree
 
 from analytics.errors import InputError
@@ -72,7 +73,10 @@ class Terrain:
                 "Add other factors, or choose another model."
             )
         grid = study.grid(self.grid.cell_m)
-        return Risk(grid, self.on(grid))
+        # A few yes-or-no variables leave wide ties. The middle of a risky stretch goes before its edge.
+        shares = self.on(grid)
+        around = ndimage.gaussian_filter(shares, self.blocks * self.block_m / grid.cell_m, mode="constant")
+        return Risk.of_cells(grid, shares * (1 + 0.01 * around / around.max()))
 
 
 def fit(past: History, study: Study, settings: Settings) -> Terrain:

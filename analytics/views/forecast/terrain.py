@@ -22,7 +22,8 @@ def template() -> Download:
 def sentence(model: Terrain, units: Units) -> str:
     if not model.effects:
         return f"No link was found between these incidents and {words.listed(model.rejected, 8)}."
-    top = max(model.effects, key=lambda effect: (effect.relative_risk > 1, abs(np.log(effect.relative_risk))))
+    # A factor that is near most of the area only tells built-up land from empty land.
+    top = max(model.effects, key=lambda effect: (effect.share_of_area < 0.5, effect.relative_risk))
     near = "within {} of {}" if top.measure == "proximity" else "within {} of unusually many {}"
     factors = len(model.effects) + len(model.rejected)
     return (
