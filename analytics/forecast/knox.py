@@ -50,7 +50,7 @@ def knox(
     if np.ptp(day) < 2 * limits_days[-1]:
         raise InputError(
             f"The {used:,} incidents compared span only {np.ptp(day) + 1:,} days, too few to tell near in time "
-            "from far. Choose shorter time bands, one offense, or a longer period."
+            "from far. Choose one offense, narrower bands, or a longer period."
         )
     first, second, distance = near_pairs(xy, limits_m[-1])
     band = np.minimum(np.searchsorted(limits_m, distance), len(limits_m) - 1)

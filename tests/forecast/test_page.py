@@ -69,6 +69,15 @@ def test_edited_weights_come_from_the_address(open_page, small):
     assert app.dataframe[1].value["Usual"].sum() == pytest.approx(400, rel=0.03)
 
 
+def test_an_edit_to_the_weights_reaches_the_address(open_page, small):
+    app = open_page("forecast", small, settings={"forecast.part": "areas"})
+    edit = {"edited_rows": {0: {"Weight": 8}}, "added_rows": [], "deleted_rows": []}
+    app.session_state[app.data_editor[0].key] = edit
+    app.run()
+    assert app.query_params["forecast.weights"] in ("Burglary=8", ["Burglary=8"])
+    assert app.dataframe[1].value["Usual"].sum() == pytest.approx(80, rel=0.03)
+
+
 def test_distances_are_typed_in_the_workspaces_units(open_page, small):
     app = open_page("forecast", small, settings={"forecast.cell_ft": 800, "forecast.windows": 1})
     assert "800 ft square" in text_of(app)

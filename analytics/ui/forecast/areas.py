@@ -73,27 +73,23 @@ def _edit_weights(context: Context, options: TrendOptions) -> None:
     if access.current().is_viewer:
         show.table(table)
         return
-    # A new key drops the editor's own record of edits, which names rows by position.
-    widget = f"weights:{hash(tuple(table.itertuples()))}"
-
-    def keep() -> None:
-        edits = st.session_state[widget]["edited_rows"].items()
-        weights = _weights() | {table["Offense"][int(row)]: cells["Weight"] for row, cells in edits}
-        controls.put(
-            WEIGHTS, [f"{name}={weight:g}" for name, weight in weights.items() if weight is not None] or None
-        )
-
     st.caption(
         "Each incident counts with the weight of its gravest offense. A weight of 0 leaves an offense out."
     )
-    weight = st.column_config.NumberColumn(min_value=0, max_value=HEAVIEST)
-    st.data_editor(
+    edited = st.data_editor(
         table,
         hide_index=True,
         disabled=["Offense", "Tier"],
-        column_config={"Weight": weight},
-        key=widget,
-        on_change=keep,
+        column_config={
+            "Weight": st.column_config.NumberColumn(min_value=0, max_value=HEAVIEST, required=True)
+        },
+        # A new key drops the editor's own record of edits, which names rows by position.
+        key=f"weights:{hash(tuple(table.itertuples()))}",
     )
+    changed = edited[(edited["Weight"] != table["Weight"]) & edited["Weight"].between(0, HEAVIEST)]
+    if len(changed):
+        weights = _weights() | dict(zip(changed["Offense"], changed["Weight"], strict=True))
+        controls.put(WEIGHTS, [f"{name}={weight:.15g}" for name, weight in weights.items()])
+        st.rerun()
     if options.weights:
         st.button("Reset the weights", on_click=controls.put, args=(WEIGHTS, None))
