@@ -1,18 +1,12 @@
 """Where offenders travel from and to, and along which streets."""
 
-from functools import partial
-
-import streamlit as st
-
 from analytics.analyses.travel import difference, ends, flows, mode_split, observed, routes
-from analytics.analyses.travel.folders import project_zip
 from analytics.analyses.travel.project import runnable
 from analytics.analyses.travel.sources import Sources
 from analytics.errors import InputError
 from analytics.travel.plan import Stage
-from analytics.ui import controls, downloads, page, show
+from analytics.ui import controls, page, show
 from analytics.ui.travel import draft, progress, settings, what_if
-from analytics.views.exports import Download
 
 PARTS = {
     "results": "Results",
@@ -61,7 +55,3 @@ else:
         show.finding(flows.between_zones, context, shown.through(Stage.DISTRIBUTION))
     elif project.state(Stage.DISTRIBUTION, sources) == "done":
         show.finding(flows.between_zones, context, plan.through(Stage.DISTRIBUTION))
-    if project.state(Stage.GENERATION, sources) == "done":
-        st.space()
-        whole = Download("The whole project", "travel_project.zip", partial(project_zip, project, sources))
-        downloads.button(whole, primary=True)

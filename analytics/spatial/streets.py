@@ -111,50 +111,27 @@ class StreetGraph:
         """
         if len(from_xy) > len(to_xy):
             return self.distances(to_xy, from_xy).T
-        search = _Search(self.only(self.connected), from_xy, to_xy)
-        meters = np.empty((len(from_xy), len(to_xy)))
-        for rows in batches(len(from_xy), max(len(self.nodes), len(to_xy))):
-            meters[rows] = search.between(np.arange(len(from_xy))[rows, None], np.arange(len(to_xy)))
-        return meters
-
-    def paired_distances(self, from_xy: Floats, to_xy: Floats) -> Floats:
-        """As `distances`, from each point to its counterpart only."""
-        starts, start = np.unique(from_xy, axis=0, return_inverse=True)
-        search = _Search(self.only(self.connected), starts, to_xy)
-        meters = np.empty(len(to_xy))
-        for rows in batches(len(starts), len(self.nodes) + len(starts)):
-            pairs = np.flatnonzero((start >= rows.start) & (start < rows.stop))
-            meters[pairs] = search.between(start[pairs], pairs)
-        return meters
-
-
-class _Search:
-    """Two sets of points on a graph. Each start is a node of its own, with arcs to both ends of its link."""
-
-    def __init__(self, graph: StreetGraph, from_xy: Floats, to_xy: Floats) -> None:
-        self.graph, self.start, self.end = graph, graph.snap(from_xy), graph.snap(to_xy)
-        link, along_m = self.start.link, self.start.along_m
-        sources = len(graph.nodes) + np.arange(len(link))
-        self.network = arcs(
+        graph = self.only(self.connected)
+        start, end = graph.snap(from_xy), graph.snap(to_xy)
+        # Each start is a node of its own, with arcs to both ends of its link.
+        sources = len(graph.nodes) + np.arange(len(from_xy))
+        network = arcs(
             np.r_[graph.tail, graph.head, sources, sources],
-            np.r_[graph.head, graph.tail, graph.tail[link], graph.head[link]],
-            np.r_[graph.length_m, graph.length_m, along_m, graph.length_m[link] - along_m],
-            len(graph.nodes) + len(link),
+            np.r_[graph.head, graph.tail, graph.tail[start.link], graph.head[start.link]],
+            np.r_[graph.length_m, graph.length_m, start.along_m, graph.length_m[start.link] - start.along_m],
+            len(graph.nodes) + len(sources),
         )
-
-    def between(self, starts: Integers, ends: Integers) -> Floats:
-        """Meters between positions in the two sets, which broadcast. The starts span one batch."""
-        graph, first = self.graph, starts.min()
-        reach = dijkstra(self.network, indices=len(graph.nodes) + np.arange(first, starts.max() + 1))
-        link, along_m = self.end.link[ends], self.end.along_m[ends]
-        around = np.minimum(
-            reach[starts - first, graph.tail[link]] + along_m,
-            reach[starts - first, graph.head[link]] + (graph.length_m[link] - along_m),
-        )
-        direct = np.where(
-            self.start.link[starts] == link, np.abs(self.start.along_m[starts] - along_m), np.inf
-        )
-        return np.asarray(self.start.gap_m[starts] + np.minimum(direct, around) + self.end.gap_m[ends])
+        meters = np.empty((len(from_xy), len(to_xy)))
+        for rows in batches(len(sources), max(network.shape[0], len(to_xy))):
+            reach = dijkstra(network, indices=sources[rows])
+            around = np.minimum(
+                reach[:, graph.tail[end.link]] + end.along_m,
+                reach[:, graph.head[end.link]] + (graph.length_m[end.link] - end.along_m),
+            )
+            direct = np.abs(start.along_m[rows, None] - end.along_m)
+            along = np.where(start.link[rows, None] == end.link, np.minimum(direct, around), around)
+            meters[rows] = start.gap_m[rows, None] + along + end.gap_m
+        return meters
 
 
 def arcs(tail: Integers, head: Integers, cost: Floats, nodes: int) -> csr_array:

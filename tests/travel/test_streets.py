@@ -51,7 +51,7 @@ def test_distances_worked_by_hand(graph_of):
     assert graph.distances(starts, ends) == pytest.approx(
         np.array([[55, 138, 10], [180, 103, 235]]), abs=0.01
     )
-    assert graph.paired_distances(starts[[1, 0, 1]], ends) == pytest.approx([180, 138, 235], abs=0.01)
+    assert graph.distances(ends, starts) == pytest.approx(graph.distances(starts, ends).T)
 
 
 def test_one_way_parallel_and_zero_length_links_worked_by_hand(graph_of):

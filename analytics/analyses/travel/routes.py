@@ -119,7 +119,7 @@ def top_routes(context: Context, options: Plan) -> Finding:
     }
     return Finding(
         f"The most traveled route runs from zone {first.ORIGIN} to zone {first.DEST}"
-        f"{first.VIA and ' by way of ' + first.VIA}, with {amount(first.TRIPS)} trips.",
+        f"{first.VIA and ' by way of ' + first.VIA}, with {first.TRIPS:,.1f} trips.",
         map=Map([zone_borders(stages.set_up(sources, options).zones), drawn], backdrop(context)),
         table=pd.DataFrame(table).replace("", None).dropna(axis=1, how="all"),
         notes=["A route joins the junctions nearest to two zones’ centroids, not any home or crime scene."],
@@ -200,7 +200,7 @@ def _report(sources: Sources, plan: Plan, units: Units, volume: Floats, *, name_
     if routing.seconds:
         figures.append(
             (
-                f"Mean speed ({units.symbol} an hour)",
+                f"Mean speed ({'mph' if units is Units.MILES else 'km/h'})",
                 amount(routing.meters / units.meters / routing.seconds * 3600),
             )
         )

@@ -1,8 +1,11 @@
-"""The open project: which stages are done, and the buttons that run, save and open it."""
+"""The open project: which stages are done, and the buttons that run, download, save and open it."""
+
+from functools import partial
 
 import streamlit as st
 
 from analytics.analyses.context import Context
+from analytics.analyses.travel.folders import project_zip
 from analytics.analyses.travel.project import (
     KIND,
     Project,
@@ -16,9 +19,10 @@ from analytics.analyses.travel.sources import Sources
 from analytics.errors import InputError
 from analytics.store.workspace import LONGEST_NAME, Workspace, valid_name
 from analytics.travel.plan import STAGES, Plan, Stage
-from analytics.ui import access, controls, show
+from analytics.ui import access, controls, downloads, show
 from analytics.ui.text import plain
 from analytics.ui.travel import draft
+from analytics.views.exports import Download
 
 NAME = draft.key("project")
 
@@ -50,9 +54,11 @@ def current(context: Context, sources: Sources) -> Project:
 
 
 def bar(context: Context, project: Project, sources: Sources) -> None:
-    if access.current().is_viewer:
-        return
     states = {stage: project.state(stage, sources) for stage in runnable(sources)}
+    whole = Download("The whole project", "travel_project.zip", partial(project_zip, project, sources))
+    if access.current().is_viewer:
+        downloads.button(whole)
+        return
     with st.container(horizontal=True, vertical_alignment="center"):
         if st.button("Run all stages", type="secondary" if set(states.values()) == {"done"} else "primary"):
             _run(project, sources, Stage.ASSIGNMENT)
@@ -62,6 +68,8 @@ def bar(context: Context, project: Project, sources: Sources) -> None:
             draft.write(vars(plan))
             _run(Project(plan), sources, Stage.ASSIGNMENT)
             st.rerun()
+        if states[Stage.GENERATION] == "done":
+            downloads.button(whole)
         _files(context.workspace, project)
     st.markdown(
         " ".join(

@@ -12,7 +12,7 @@ from analytics.travel.plan import Curve
 from analytics.units import Units
 from analytics.views.colors import BLUE, CATEGORIES, GRAY, ORANGE
 
-_HEIGHT = 240
+_HEIGHT = 320
 _MOST_BINS = 200
 
 
