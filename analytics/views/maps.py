@@ -4,6 +4,7 @@ import base64
 import io
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
@@ -92,7 +93,7 @@ class Features:
         places = shapely.points(np.array(lon, float, ndmin=1), np.array(lat, float, ndmin=1))
         return cls(title, places, size=size, **style)
 
-    @property
+    @cached_property
     def dimension(self) -> int:
         """0 for points, 1 for lines, 2 for polygons."""
         return int(shapely.get_dimensions(self.geometry).max(initial=0))
