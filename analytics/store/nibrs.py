@@ -1,6 +1,8 @@
 """Keeps NIBRS state-years and plain tables, and counts their incidents by agency and attribute."""
 
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 import pandas as pd
 import pyarrow as pa
@@ -15,6 +17,8 @@ KIND = "nibrs"
 # The totals that `counts` gives beside the attributes.
 CHOSEN, VICTIMS, EVERY_INCIDENT = -1, -2, -3
 
+_GROUP_ROWS = 122_880  # DuckDB shares a file among its threads by row group
+
 File = NibrsFile | Item  # just read, or stored
 
 
@@ -27,8 +31,9 @@ def add_nibrs(workspace: Workspace, files: Sequence[NibrsFile]) -> None:
                     "To replace it, remove it first."
                 )
         for file in files:
-            tables = {name: _written(workspace, table) for name, table in file.files.items()}
-            workspace.save(KIND, file.name, tables, file.meta)
+            with ThreadPoolExecutor(2) as pool:
+                written = pool.map(partial(_written, workspace), file.files.values())
+            workspace.save(KIND, file.name, dict(zip(file.files, written, strict=True)), file.meta)
             workspace.log("Imported", f"Jurisdictions: {file.name}")
 
 
@@ -37,7 +42,9 @@ def _written(workspace: Workspace, table: sql.Source) -> sql.Source:
     if not isinstance(table, pa.Table):
         return table
     codes = [field.name for field in table.schema if field.type != pa.int64()]
-    pq.write_table(table, path := workspace.scratch(), use_dictionary=codes, write_statistics=False)
+    pq.write_table(
+        table, path := workspace.scratch(), _GROUP_ROWS, use_dictionary=codes, write_statistics=False
+    )
     return path
 
 

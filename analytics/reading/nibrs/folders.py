@@ -32,7 +32,9 @@ class Folder:
         if table not in self.members:
             return pa.schema({name: kind for name, (kind, _) in columns.items()}).empty_table()
         file = self.archive.read(self.members[table])
-        data = to_utf8(file.name, file.data, detect_encoding(file.name, file.data)) if file.data else b""
+        data = file.data
+        if not data.isascii():
+            data = to_utf8(file.name, data, detect_encoding(file.name, data))
         first_line = data[: 2**16].decode("utf-8-sig", "replace").splitlines()[:1]
         headers = {header.strip().lower(): header for row in csv.reader(first_line) for header in row}
         found = {}
