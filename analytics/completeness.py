@@ -1,4 +1,8 @@
-"""Days whose reports are not all in."""
+"""Which days an export covers, and on which of them its reports are not all in."""
+
+from dataclasses import dataclass
+from datetime import date
+from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -8,6 +12,33 @@ from analytics.spatial.projection import Floats
 LATEST_DAYS = 14
 USUAL_WEEKS = 8
 MISSING_IN_A_GAP = 20
+
+
+@dataclass(frozen=True)
+class Coverage:
+    """The import report, the Overview and the forecasts all go by this."""
+
+    first: date
+    last: date
+    gaps: tuple[tuple[date, date], ...]  # each one's first and last day, the longest first
+    late_days: int
+
+    @classmethod
+    def of(cls, days: np.ndarray, counts: np.ndarray, by_month: bool) -> Self | None:
+        """From the ascending days that have incidents, as datetime64[D], and how many each has."""
+        if not len(days):
+            return None
+        inside = _covered(days, counts)
+        steps = days[inside].astype("datetime64[M]" if by_month else "datetime64[D]")
+        series = np.bincount((steps - steps[0]).astype(int), counts[inside]).astype(float)
+
+        def span(start: int, end: int) -> tuple[date, date]:
+            first, after = (steps[0] + np.array([start, end])).astype("datetime64[D]")
+            return first.item(), (after - 1).item()
+
+        edges = np.flatnonzero(np.diff(gap_days(series, 1 if by_month else 7), prepend=False, append=False))
+        gaps = sorted((span(*pair) for pair in edges.reshape(-1, 2)), key=lambda gap: gap[0] - gap[1])
+        return cls(*span(0, len(series)), tuple(gaps), 0 if by_month else late_days(series))
 
 
 def late_days(daily: Floats) -> int:
@@ -27,9 +58,31 @@ def late_days(daily: Floats) -> int:
     return days + 1 if shortfall[days] > 3 and seen[days] < 0.75 * expected[days] and still_low else 0
 
 
-def gap_days(daily: Floats) -> NDArray[np.bool_]:
+def gap_days(daily: Floats, cycle: int = 7) -> NDArray[np.bool_]:
     """Which days lie in a run without incidents that is far too long for chance, such as a missed export."""
-    weekday = np.arange(len(daily)) % 7
+    weekday = np.arange(len(daily)) % cycle
     usual = (np.bincount(weekday, daily) / np.bincount(weekday))[weekday]
     run = np.cumsum(daily > 0)
     return np.asarray((daily == 0) & (np.bincount(run, usual * (daily == 0))[run] >= MISSING_IN_A_GAP))
+
+
+def _covered(days: np.ndarray, counts: np.ndarray) -> slice:
+    """The days within the period that the export was made for.
+
+    Old crimes reported late trickle in before that period, and a mistyped year can land after it.
+    """
+    number = (days - days[0]).astype(int)
+    total = np.cumsum(counts)
+    low, high = np.searchsorted(total, [total[-1] / 4, total[-1] * 3 / 4])
+    usual = counts[low : high + 1].sum() / (number[high] - number[low] + 1)
+    long_gap = max(14, 10 / usual)
+
+    # It starts where the running count stops falling behind a fifth of the usual rate.
+    behind = (total - counts) - usual / 5 * number
+    first = int(np.argmin(behind[: low + 1]))
+    if behind[first] > -2:  # no more than chance
+        first = 0
+    # It ends at a long gap with no more than a day's worth of incidents after it.
+    ends = (np.diff(number) > long_gap) & (total[-1] - total[:-1] <= max(3, usual))
+    last = next((int(at) for at in np.flatnonzero(ends) if at >= high), len(days) - 1)
+    return slice(first, last + 1)

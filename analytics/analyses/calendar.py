@@ -7,7 +7,6 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from analytics.completeness import gap_days, late_days
 from analytics.errors import InputError
 from analytics.memory import remembered
 from analytics.overview.changes import Span
@@ -52,20 +51,18 @@ class Calendar:
 @remembered
 def calendar(incidents: Incidents) -> Calendar:
     """Judged from all offenses and areas, since a real fall in a few of them looks just like missing reports."""
-    covered = incidents.period()
+    covered = incidents.coverage()
     if covered is None:
         raise InputError(
             "This needs dates, and the data has none. Use an export with the date of each incident."
         )
-    first, last = covered
-    if incidents.last and incidents.last < first:
-        raise InputError(f"The data begins on {words.day(first)}, after the chosen dates. Choose later ones.")
-    late, gaps = frozenset[date](), frozenset[date]()
-    if not incidents.everything().summary().by_month:
-        daily = per_day(incidents.everything(), covered)
-        late = frozenset(last - timedelta(back) for back in range(late_days(daily.to_numpy(float))))
-        gaps = frozenset(daily.index[gap_days(daily.to_numpy(float))].date) - late
-    return Calendar(first, min(last, incidents.last or last), late, gaps)
+    if incidents.last and incidents.last < covered.first:
+        raise InputError(
+            f"The data begins on {words.day(covered.first)}, after the chosen dates. Choose later ones."
+        )
+    late = frozenset(covered.last - timedelta(back) for back in range(covered.late_days))
+    gaps = frozenset(day for gap in covered.gaps for day in pd.date_range(*gap).date) - late
+    return Calendar(covered.first, min(covered.last, incidents.last or covered.last), late, gaps)
 
 
 def per_day(incidents: Incidents, span: Span) -> pd.Series:

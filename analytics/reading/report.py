@@ -10,6 +10,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from analytics.completeness import Coverage
 from analytics.errors import InputError
 from analytics.reading.clocks import DAY_S
 from analytics.reading.options import AS_WRITTEN
@@ -153,26 +154,16 @@ class Report:
         return self._query("far_points", least_km=_FAR_KM)
 
     @cached_property
-    def gaps(self) -> "pd.DataFrame":
-        """Runs of days without incidents that are too long for chance: first, last, days."""
-        if self.period is None:
-            return self._query("gaps", first=date.max, last=date.max)
-        return self._query("gaps", first=self.period[0], last=self.period[1])
+    def coverage(self) -> Coverage | None:
+        """The days that the file covers, and its gaps."""
+        dated = ~np.isnan(self._times.start_s)
+        days, counts = np.unique(self._times.start_s[dated] // DAY_S, return_counts=True)
+        by_month = 2 * (self._times.precision[dated] == 0).sum() > dated.sum()
+        return Coverage.of(days.astype(int).astype("datetime64[D]"), counts, bool(by_month))
 
-    @cached_property
+    @property
     def period(self) -> tuple[date, date] | None:
-        """The first and last day that the file covers, leaving out a few strays long before or after."""
-        days = np.floor(self._times.start_s[~np.isnan(self._times.start_s)] / DAY_S)
-        if not len(days):
-            return None
-        low, high = np.quantile(days, 0.1, method="lower"), np.quantile(days, 0.9, method="higher")
-        each, counts = np.unique(days, return_counts=True)
-        # The period grows from the middle eight tenths for as long as a fifth of their rate keeps up.
-        rate = 0.2 * 0.8 * len(days) / (high - low + (31 if self._times.precision.max() == 0 else 1))
-        before = np.cumsum(counts) - counts
-        first = each[np.argmin(np.where(each <= low, before - rate * each, np.inf))]
-        last = each[np.argmax(np.where(each >= high, before + counts - rate * each, -np.inf))]
-        return _moment(first * DAY_S).date(), _moment(last * DAY_S).date()
+        return (self.coverage.first, self.coverage.last) if self.coverage else None
 
     @cached_property
     def notes(self) -> tuple[str, ...]:
@@ -194,9 +185,9 @@ class Report:
                 )
             if far := int(self.far_points.incidents.sum()):
                 notes.append(f"Over {_FAR_KM} km from the rest: {plural(far, 'incident')}.")
-        for gap in self.gaps.head(3).itertuples() if self.period else ():
-            span = f"from {gap.first:%Y-%m-%d} to" if gap.days > 1 else "on"
-            notes.append(f"No incidents {span} {gap.last:%Y-%m-%d}: records may be missing.")
+        for first, last in self.coverage.gaps[:3] if self.coverage else ():
+            span = f"from {first} to" if first < last else "on"
+            notes.append(f"No incidents {span} {last}: records may be missing.")
         return tuple(notes)
 
     def _query(self, name: str, **parameters: object) -> "pd.DataFrame":

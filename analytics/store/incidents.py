@@ -8,11 +8,11 @@ from datetime import date
 from pathlib import Path
 from typing import Self
 
-import numpy as np
 import pandas as pd
 import pyarrow as pa
 
 from analytics import sql
+from analytics.completeness import Coverage
 from analytics.errors import InputError
 from analytics.memory import remembered
 from analytics.store.workspace import Item
@@ -100,15 +100,17 @@ class Incidents:
         self.require_places()
         return self.query("incidents/located")
 
+    def coverage(self) -> Coverage | None:
+        """What the whole dataset covers, or None if it has no dates."""
+        whole = self.everything()
+        days = whole.query("incidents/per_day")
+        by_month = whole.summary().by_month
+        return Coverage.of(days["day"].to_numpy("datetime64[D]"), days["incidents"].to_numpy(), by_month)
+
     def period(self) -> tuple[date, date] | None:
-        """The first and last day that the whole dataset covers, or None if it has no dates."""
-        days = self.everything().query("incidents/per_day")
-        if days.empty:
-            return None
-        first, last = covered_days(days["day"].to_numpy("datetime64[D]"), days["incidents"].to_numpy())
-        if self.everything().summary().by_month:
-            last = (pd.Timestamp(last) + pd.offsets.MonthEnd(0)).date()
-        return first, last
+        """The first and last day that the whole dataset covers."""
+        covered = self.coverage()
+        return (covered.first, covered.last) if covered else None
 
     def require_any(self) -> None:
         if not self.summary().incidents:
@@ -153,25 +155,3 @@ def _query(incidents: Incidents, name: str, **parameters: Hashable) -> pd.DataFr
     text = f"{sql.statement('incidents/selected')} SELECT * FROM (\n{sql.statement(name)}\n)"
     with sql.connect({"dataset": incidents.rows}) as connection:
         return connection.execute(text, bound).df()
-
-
-def covered_days(days: np.ndarray, counts: np.ndarray) -> tuple[date, date]:
-    """The period that an export covers, given its ascending days and their counts.
-
-    Old crimes reported late trickle in before that period, and a mistyped year can land after it.
-    """
-    number = (days - days[0]).astype(int)
-    total = np.cumsum(counts)
-    low, high = np.searchsorted(total, [total[-1] / 4, total[-1] * 3 / 4])
-    usual = counts[low : high + 1].sum() / (number[high] - number[low] + 1)
-    long_gap = max(14, 10 / usual)
-
-    # It starts where the running count stops falling behind a fifth of the usual rate.
-    behind = (total - counts) - usual / 5 * number
-    first = int(np.argmin(behind[: low + 1]))
-    if behind[first] > -2:  # no more than chance
-        first = 0
-    # It ends at a long gap with no more than a day's worth of incidents after it.
-    ends = (np.diff(number) > long_gap) & (total[-1] - total[:-1] <= max(3, usual))
-    last = next((int(at) for at in np.flatnonzero(ends) if at >= high), -1)
-    return days[first].item(), days[last].item()

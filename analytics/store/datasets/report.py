@@ -34,7 +34,8 @@ def health(dataset: Dataset) -> Health:
     if dataset.excluded:  # listed even when they no longer stand out, so that they can be brought back
         excluded = sql.query("datasets/at_points", imported | {"points": points_table(dataset.excluded)})
         stacked = pd.concat([excluded.assign(excluded=True), stacked]).drop_duplicates(["lon", "lat"])
-    first, last = period or (date.max, date.max)
+    covered = incidents.coverage()
+    gaps = [(first, last, (last - first).days + 1) for first, last in covered.gaps] if covered else []
     return Health(
         summary.incidents,
         summary.located,
@@ -42,7 +43,7 @@ def health(dataset: Dataset) -> Health:
         period,
         sql.query("reading/unmapped_by_offense", analyzed),
         stacked.sort_values(["incidents", "lon", "lat"], ascending=False, ignore_index=True),
-        sql.query("reading/gaps", analyzed, first=first, last=last),
+        pd.DataFrame(gaps, columns=["first", "last", "days"]),
     )
 
 
