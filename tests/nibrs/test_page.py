@@ -108,6 +108,18 @@ def test_a_viewers_other_parts_hide_small_counts(workspace):
     assert "2 events" not in jurisdictions.likelihood(viewer, JurisdictionOptions(target="rare")).sentence
 
 
+def test_a_viewer_is_not_told_that_a_small_count_is_high(workspace):
+    rows = {"agency": ["Ash", *"BCDEF"], "population": [3_000] + [2_000_000] * 5, "incidents": 100}
+    add_nibrs(
+        workspace, read_nibrs([pd.DataFrame(rows | {"gun": [4, 5, 5, 6, 5, 5], "home": range(50, 56)})])
+    )
+    full, shared = (
+        jurisdictions.likelihood(Context(workspace, detail=d), JurisdictionOptions()) for d in (True, False)
+    )
+    assert "above average in Ash" in full.sentence
+    assert "above average in one or more places" in shared.sentence
+
+
 def test_without_populations_the_counts_are_shown(workspace, open_page):
     add_nibrs(
         workspace, read_nibrs([pd.DataFrame({"agency": ["Ash", "Elm"], "guns": [7, 2], "knives": [1, 3]})])

@@ -19,6 +19,7 @@ from analytics.nibrs.results import (
     Ranking,
 )
 from analytics.views import words
+from analytics.views.jurisdictions.tables import is_small
 
 
 def quoted(matrix: Matrix, key: str) -> str:
@@ -44,7 +45,12 @@ def ranked(matrix: Matrix, ranking: Ranking, detail: bool = True) -> str:
     if test is None:
         return declined(matrix, ranking, detail)
     common = PER * table["events"].sum() / table["person_years"].sum()
-    above = list(table[table["low"] > common].sort_values("rate", ascending=False)["name"])
+    high = table[table["low"] > common].sort_values("rate", ascending=False)
+    # Beside a population, "clearly above average" narrows a withheld count down.
+    unnamed = is_small(high["events"]) & (not detail)
+    above = list(high["name"][~unnamed]) + ["one or more places with too few events to name"] * int(
+        unnamed.any()
+    )
     rate = (
         f"The rate of {matrix.subject} marked {quoted(matrix, ranking.target)} is clearly above average in "
     )
