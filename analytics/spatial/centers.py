@@ -39,7 +39,7 @@ class Circle:
         return bool(np.hypot(*(xy - self.center)) <= self.radius_m + 1e-6)
 
     def outline(self) -> Any:
-        return shapely.Point(self.center).buffer(self.radius_m, quad_segs=18)
+        return shapely.Point(self.center).buffer(max(self.radius_m, 1.0), quad_segs=18)
 
 
 def mean_center(xy: Floats, weights: Floats | None = None) -> Floats:

@@ -49,7 +49,7 @@ def profile_map(context: Context, options: ProfileOptions) -> Map:
     layers = profile_layers(profile, [crime_label(at + 1, crimes[at]) for at in profile.used])
     off = [crimes[at] for at in options.series.switched_off(crimes) if crimes[at].lon is not None]
     lon, lat = np.array([(crime.lon, crime.lat) for crime in off], float).reshape(-1, 2).T
-    layers.insert(1, Features.points("Switched off", lon, lat, color=GRAY))
+    layers.insert(2, Features.points("Switched off", lon, lat, color=GRAY))
     return Map(layers, backdrop(context), profile_focus(profile))
 
 

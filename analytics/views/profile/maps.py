@@ -34,10 +34,11 @@ def profile_layers(profile: Profile, tips: Sequence[str] | None = None) -> list[
         assert profile.zones
         zones = profile.zones
         areas = Features(title, zones.outlines, values=depth, scale=scale, opacity=0.6, tips=zones.ids)
-    circles = [projection.unproject(profile.circle.outline())] if profile.circle.radius_m else []
     return [
         areas,
-        Features("Canter's circle", circles, SKY, size=1.5, filled=False),
+        Features(
+            "Canter's circle", [projection.unproject(profile.circle.outline())], SKY, size=1.5, filled=False
+        ),
         Features.points("Crimes", *projection.to_degrees(profile.series.xy).T, color=BLUE, tips=tips),
         Features.points("Best guess", *profile.best_guess, color=GREEN, size=8),
     ]
