@@ -146,3 +146,14 @@ def test_a_pattern_of_filtered_incidents(sample):
         "more clustered than chance"
         in pattern.pattern(context, pattern.PatternOptions(weights="places")).sentence
     )
+
+
+def test_uploading_a_series_and_addresses_on_the_read_only_sample(open_page):
+    app = open_page("profile", settings={"profile.series": " new", "profile.part": "addresses"})
+    app.segmented_control(key="profile pick 0 way").set_value("On the map").run()
+    assert "Click the crimes" in text_of(app) and not app.error
+    app.segmented_control(key="profile pick 0 way").set_value("From a file").run()
+    app.file_uploader[0].upload("series.csv", (SAMPLE / "open_series.csv").read_bytes()).run()
+    addresses = b"name,home_lon,home_lat\nFar,-101.44,42.36\nBlank,,\n**Near**,-101.53,42.392\n"
+    app.file_uploader[1].upload("addresses.csv", addresses).run()
+    assert "8 crimes, not saved" in text_of(app) and "**Near** ranks first of 2" in text_of(app)
