@@ -24,7 +24,7 @@ if not stored_files(context.workspace):
 else:
     parts = {name: finding.title for name, finding in FINDINGS.items()}
     tab = controls.tabs(
-        parts | ({} if access.current().is_viewer else {"files": "Add files"}), key="jurisdictions.tab"
+        parts | ({} if access.current().is_viewer else {"files": "Add files"}), key="jurisdictions.part"
     )
     if tab == "files":
         manage_files(context)

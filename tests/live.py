@@ -22,6 +22,7 @@ from analytics.settings import is_loopback
 from tests.helpers import need
 
 PATIENCE_S = 180
+TROUBLE = "Content Security Policy|^deck: .*(update|initialization) of"
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
 CHROMIUM_FLAGS = [
     "--disable-background-networking",
@@ -96,8 +97,11 @@ def tab(browser, width=1366, height=900, **options):
     context = browser.new_context(viewport={"width": width, "height": height}, **options)
     context.set_default_timeout(PATIENCE_S * 1000)
     context.route(lambda url: url.startswith("http") and not is_loopback(urlsplit(url).hostname), stop)
+    page = context.new_page()
+    # What the security policy blocks never becomes a request, but it was an attempt all the same.
+    page.on("console", lambda said: outside.append(said.text) if re.search(TROUBLE, said.text) else None)
     try:
-        yield context.new_page()
+        yield page
     finally:
         context.close()
     assert not outside
@@ -127,9 +131,10 @@ def go_to(page, title):
 def photograph(page, path):
     """The whole page, however long."""
     size = page.viewport_size
-    height = page.get_by_test_id("stMainBlockContainer").evaluate("element => element.scrollHeight")
-    page.set_viewport_size({"width": size["width"], "height": max(height, size["height"])})
-    page.wait_for_timeout(2500)
+    for _ in range(2):  # it grows as its charts and tables load
+        height = page.get_by_test_id("stMainBlockContainer").evaluate("element => element.scrollHeight")
+        page.set_viewport_size({"width": size["width"], "height": max(height, size["height"])})
+        page.wait_for_timeout(1500)
     page.screenshot(path=path)
     page.set_viewport_size(size)
 

@@ -6,12 +6,12 @@ from typing import Any, Self
 
 from pydantic import TypeAdapter
 
+from analytics import words
 from analytics.analyses import forecast, overview
 from analytics.analyses.context import Context, Filter
 from analytics.analyses.findings import Analysis, analysis_named
 from analytics.errors import InputError
 from analytics.store.workspace import Workspace
-from analytics.views import words
 from analytics.views.briefing import Section, briefing_html
 from analytics.views.finding import Finding
 

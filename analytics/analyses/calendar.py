@@ -7,11 +7,11 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from analytics import words
 from analytics.errors import InputError
 from analytics.memory import remembered
 from analytics.overview.changes import Span
 from analytics.store.incidents import Incidents
-from analytics.views import words
 
 
 @dataclass(frozen=True)

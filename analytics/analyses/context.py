@@ -4,11 +4,11 @@ from dataclasses import dataclass, replace
 from datetime import date, timedelta
 from functools import cached_property
 
+from analytics import words
 from analytics.errors import InputError
 from analytics.store.incidents import Incidents
 from analytics.store.workspace import Item, Workspace
 from analytics.units import Units
-from analytics.views import words
 
 # Periods count back from the end of the data, so a saved view moves on with each new export.
 RECENT_DAYS = {"28-days": 28, "90-days": 90, "12-months": 365}

@@ -12,7 +12,7 @@ from analytics.reading.numbers import to_numbers
 from analytics.reading.options import DEFAULTS, ReadOptions
 from analytics.reading.places import geometry_xy, locate, to_lonlat
 from analytics.reading.roles import choose_coordinates
-from analytics.reading.table import Floats, Table, plural
+from analytics.reading.table import Floats, Table, set_aside_notes
 
 _NAMING = r"name|address|\baddr|label|\bid\b|suspect|person|street|^place$"
 
@@ -61,9 +61,5 @@ def read_addresses(source: Source, options: ReadOptions = DEFAULTS) -> Addresses
             "Add columns called longitude and latitude."
         )
     notes = [*table.notes, *places.notes]
-    if table.set_aside:
-        first = table.set_aside[0]
-        notes.append(
-            f"Set aside {plural(len(table.set_aside), 'row')}, the first on line {first.line:,}: {first.reason}."
-        )
+    notes += set_aside_notes(table.set_aside)
     return Addresses(table, places.lon, places.lat, tuple(notes))

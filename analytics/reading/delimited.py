@@ -15,8 +15,9 @@ from analytics.errors import InputError
 from analytics.reading.layout import HEAD_ROWS, NOT_A_RECORD, Layout, find_layout, is_value, records_only
 from analytics.reading.limits import check_field, check_shape
 from analytics.reading.records import Lines, follow_quotes, split, split_all
-from analytics.reading.table import Flags, Integers, SetAside, Table, flags, plural
+from analytics.reading.table import Flags, Integers, SetAside, Table, flags
 from analytics.reading.text import detect_encoding, to_utf8, wrong_encoding
+from analytics.words import counted
 
 _DELIMITERS = "\t;|,"
 _HEAD_BYTES = 2**16
@@ -174,7 +175,7 @@ def _parse(
             # Spreadsheets drop the empty cells that end a row, or add some.
             mended[at] = (cells + [""] * width)[:width]
         else:
-            faults.append((at, f"it has {plural(len(cells), 'field')}, and the header has {width}", text))
+            faults.append((at, f"it has {counted(len(cells), 'field')}, and the header has {width}", text))
     starts = starts[~uneven]
     if mended:
         extra = [

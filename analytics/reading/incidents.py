@@ -15,11 +15,12 @@ from analytics.reading.options import DEFAULTS, ROLES, ReadOptions
 from analytics.reading.places import Places, geometry_xy, locate, to_lonlat
 from analytics.reading.report import Report
 from analytics.reading.roles import Columns, as_specs, choose_columns
-from analytics.reading.table import Floats, Table, plural
+from analytics.reading.table import Floats, Table, set_aside_notes
 from analytics.reading.time_roles import is_report_date
 from analytics.reading.times import PRECISIONS, Times, parse_end, parse_written, read_times
 from analytics.reading.weights import weigh
 from analytics.schema import ROWS
+from analytics.words import counted
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -86,7 +87,7 @@ def read_incidents(source: Source, options: ReadOptions = DEFAULTS) -> Reading:
         notes.append("The file has no coordinates, so there will be tables and trends but no maps.")
     if ids.placeholders:
         notes.append(
-            f"The id is a placeholder on {plural(ids.placeholders, 'row')}. Each counts as an incident."
+            f"The id is a placeholder on {counted(ids.placeholders, 'row')}. Each counts as an incident."
         )
     set_aside, codes = list(table.set_aside), ids.codes
     retractions = canceled = parsed.slice(0, 0)
@@ -99,11 +100,7 @@ def read_incidents(source: Source, options: ReadOptions = DEFAULTS) -> Reading:
         retractions, canceled = parsed.filter(weighed.unmatched), parsed.filter(weighed.canceled)
         notes += weighed.notes
     rows, merge_notes = merge_rows(rows, codes)
-    if set_aside:
-        first = min(set_aside)
-        notes.append(
-            f"Set aside {plural(len(set_aside), 'row')}, the first on line {first.line:,}: {first.reason}."
-        )
+    notes += set_aside_notes(set_aside)
     rows, read = rows.cast(ROWS), len(table) + len(table.set_aside)
     specs = as_specs(table, columns)
     settled = replace(
@@ -149,7 +146,7 @@ def _time_notes(table: Table, times: Times, start: list[str]) -> list[str]:
     elif (finest := PRECISIONS[times.precision[dated].max()]) in ("month", "day"):
         notes.append(f"The file gives only the {finest} of each incident, and no time of day.")
     elif untimed := int((dated & (times.precision < 2)).sum()):
-        notes.append(f"A date but no time of day on {plural(untimed, 'row')}.")
+        notes.append(f"A date but no time of day on {counted(untimed, 'row')}.")
     if start and is_report_date(start[0]):
         notes.append(f"The dates are from '{start[0]}', which may be later than when the incidents happened.")
     for rows, fault in ((times.unreadable, "is not a date"), (times.implausible, "has an implausible year")):
@@ -157,6 +154,6 @@ def _time_notes(table: Table, times: Times, start: list[str]) -> list[str]:
             at = int(rows.argmax())
             example = f"'{str(times.start_text[at])[:60]}' on line {table.lines[at]:,}"
             notes.append(
-                f"Left {plural(int(rows.sum()), 'row')} undated: the start {fault}, such as {example}."
+                f"Left {counted(int(rows.sum()), 'row')} undated: the start {fault}, such as {example}."
             )
     return notes

@@ -10,7 +10,8 @@ from analytics.reading.files import Source, read_table
 from analytics.reading.options import DEFAULTS, ReadOptions
 from analytics.reading.places import locate, to_lonlat, without_placeholders
 from analytics.reading.roles import choose_coordinates
-from analytics.reading.table import Table, plural
+from analytics.reading.table import Table, set_aside_notes
+from analytics.words import counted
 
 if TYPE_CHECKING:
     import geopandas as gpd
@@ -55,11 +56,8 @@ def read_layer(source: Source, options: ReadOptions = DEFAULTS) -> "gpd.GeoDataF
     if not kept.any():
         raise InputError(f"No row of {table.name} has a usable shape or location. Export it again with them.")
     if not kept.all():
-        notes += (f"Left out {plural(int((~kept).sum()), 'row')} without a shape or location.",)
-    if table.set_aside:
-        first = table.set_aside[0]
-        count = plural(len(table.set_aside), "row")
-        notes += (f"Set aside {count}, the first on line {first.line:,}: {first.reason}.",)
+        notes += (f"Left out {counted(int((~kept).sum()), 'row')} without a shape or location.",)
+    notes += tuple(set_aside_notes(table.set_aside))
     attributes = {
         header: table.text(header).filter(kept).to_pandas()
         for header in table.headers

@@ -11,7 +11,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from analytics.errors import InputError
-from analytics.reading.table import BLANKS, PADDING, Flags, Integers, Table, flags, plural
+from analytics.reading.table import BLANKS, PADDING, Flags, Integers, Table, flags
+from analytics.words import counted
 
 Row = Sequence[str]
 
@@ -90,7 +91,7 @@ def find_layout(name: str, rows: Sequence[Row]) -> Layout:
     if len(headers) < width:
         headers = _widened(name, headers, [row for row in body if len(row) == width])
     titles = sum(at < header_at for at in above)
-    notes = (f"Skipped {plural(titles, 'title line')} above the header.",) if titles else ()
+    notes = (f"Skipped {counted(titles, 'title line')} above the header.",) if titles else ()
     return Layout(unique_headers(headers), header_at + 1, valued, notes)
 
 
@@ -139,7 +140,7 @@ def _widened(name: str, headers: list[str], rows: Sequence[Row]) -> list[str]:
     ):
         return ["", *headers]  # R writes row numbers without a header
     raise InputError(
-        f"The header of {name} has {plural(len(headers), 'column')}, but its rows have {len(rows[0])} "
+        f"The header of {name} has {counted(len(headers), 'column')}, but its rows have {len(rows[0])} "
         "fields, as when values with commas are not quoted. Export it again with quotes or semicolons."
     )
 

@@ -7,7 +7,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from analytics.reading.clocks import DAY_S
-from analytics.reading.table import Flags, Floats, Integers, distinct, flags, plural
+from analytics.reading.table import Flags, Floats, Integers, distinct, flags
+from analytics.words import counted
 
 _METERS_PER_DEGREE = 111_195
 # Rows of one case can differ a little in time or place: victims found apart, or geocoded twice.
@@ -63,7 +64,7 @@ def merge_rows(rows: pa.Table, codes: Integers) -> tuple[pa.Table, list[str]]:
             example = part["id"][int(unrelated.argmax())]
             rows = _with(rows, "id", pc.if_else(reused, None, rows["id"]))
             notes.append(
-                f"{plural(int(unrelated.sum()), 'row')} share an id, such as '{example}', with events at "
+                f"{counted(int(unrelated.sum()), 'row')} share an id, such as '{example}', with events at "
                 "other times and places. Each counts as an incident of its own."
             )
         first_row[members[~unrelated]] = np.repeat(np.minimum.reduceat(members, starts), sizes)[~unrelated]

@@ -12,7 +12,8 @@ from analytics.errors import InputError, Question
 from analytics.reading.headers import says
 from analytics.reading.numbers import to_numbers
 from analytics.reading.options import DEFAULTS, ReadOptions
-from analytics.reading.table import Floats, Table, plural
+from analytics.reading.table import Floats, Table
+from analytics.words import counted
 
 LONGITUDE = r"\blon(g|gi)?\b|longitu|\blng\b|lae?ngengrad|lengtegraad|経度|[a-z]{3}lon$|(geo|gps|map|dd)long$"
 LATITUDE = r"\blat\b|latitu|breitengrad|breedtegraad|緯度|[a-z]{3}lat$"
@@ -161,7 +162,7 @@ def locate(x: Floats, y: Floats, options: ReadOptions, declared_crs: str | None 
         notes.append("Latitude and longitude were in each other's places, and were swapped back.")
     valid = (np.abs(x) <= 180) & (np.abs(y) <= 90)
     if impossible := int((given & ~valid).sum()):
-        notes.append(f"Left {plural(impossible, 'row')} with impossible coordinates unmapped.")
+        notes.append(f"Left {counted(impossible, 'row')} with impossible coordinates unmapped.")
         x, y = np.where(valid, x, np.nan), np.where(valid, y, np.nan)
     return Places(x, y, tuple(notes))
 

@@ -15,8 +15,9 @@ from analytics.errors import InputError
 from analytics.reading.clocks import DAY_S
 from analytics.reading.options import AS_WRITTEN
 from analytics.reading.places import Places
-from analytics.reading.table import Flags, Floats, SetAside, Table, flags, plural
+from analytics.reading.table import Flags, Floats, SetAside, Table, flags
 from analytics.reading.times import Times
+from analytics.words import counted
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -173,7 +174,7 @@ class Report:
             notes.append(self.zone_warning)
         rows, located = len(self._table), int((~np.isnan(self._places.lon)).sum())
         if 0 < located < rows:
-            notes.append(f"No location on {plural(rows - located, 'row')}: counted, but not mapped.")
+            notes.append(f"No location on {counted(rows - located, 'row')}: counted, but not mapped.")
             some = self.unmapped_by_offense.dropna()
             if lost := list(some.offense[(some.unmapped == some.incidents) & (some.incidents >= 5)]):
                 notes.append(f"The map will show none of these offenses: {', '.join(lost[:10])}.")
@@ -184,7 +185,7 @@ class Report:
                     f"{point.lat:.5f}, {point.lon:.5f}. It may be a police station or a failed geocode."
                 )
             if far := int(self.far_points.incidents.sum()):
-                notes.append(f"Over {_FAR_KM} km from the rest: {plural(far, 'incident')}.")
+                notes.append(f"Over {_FAR_KM} km from the rest: {counted(far, 'incident')}.")
         for first, last in self.coverage.gaps[:3] if self.coverage else ():
             span = f"from {first} to" if first < last else "on"
             notes.append(f"No incidents {span} {last}: records may be missing.")

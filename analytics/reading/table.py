@@ -1,5 +1,6 @@
 """A user's file as columns of text, before any of it is interpreted."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
@@ -10,6 +11,7 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from analytics.errors import Question
+from analytics.words import counted
 
 Flags = NDArray[np.bool_]
 Floats = NDArray[np.float64]
@@ -143,5 +145,8 @@ def distinct(column: pa.Array) -> tuple[pa.Array, NDArray[np.int32]]:
     return encoded.dictionary, pc.fill_null(encoded.indices, -1).to_numpy()
 
 
-def plural(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+def set_aside_notes(records: Sequence[SetAside]) -> list[str]:
+    if not records:
+        return []
+    first = min(records)
+    return [f"Set aside {counted(len(records), 'row')}, the first on line {first.line:,}: {first.reason}."]

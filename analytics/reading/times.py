@@ -14,9 +14,10 @@ from analytics.reading.clocks import DAY_S, Clocks, parse_time_column
 from analytics.reading.date_order import settle_date_order
 from analytics.reading.options import AS_WRITTEN, ReadOptions
 from analytics.reading.stamps import Stamps, parse_stamps
-from analytics.reading.table import Flags, Floats, Table, distinct, flags, plural
+from analytics.reading.table import Flags, Floats, Table, distinct, flags
 from analytics.reading.time_roles import date_part, holds_dates
 from analytics.reading.time_zones import Point, checked_zone, in_zone, local_zone
+from analytics.words import counted
 
 PRECISIONS = ("month", "day", "hour", "minute")
 _EARLIEST_YEAR = 1950
@@ -187,5 +188,7 @@ def _window_ends(
     end_s = np.where((end_precision == 1) & (precision > 1), end_s + DAY_S - 60, end_s)
     faulty = (end_s < start_s) | (flags(end.stamps.text.is_valid()) & np.isnan(end_s) & (not end.time_only))
     faulty = (faulty | _implausible(end_s)) & ~np.isnan(start_s)
-    note = f"Ignored the end on {plural(int(faulty.sum()), 'row')}: it is before the start, or is not a date."
+    note = (
+        f"Ignored the end on {counted(int(faulty.sum()), 'row')}: it is before the start, or is not a date."
+    )
     return np.where(faulty | np.isnan(start_s), np.nan, end_s), (note,) if faulty.any() else ()

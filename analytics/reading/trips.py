@@ -13,8 +13,9 @@ from analytics.reading.labels import to_labels
 from analytics.reading.numbers import to_numbers
 from analytics.reading.options import DEFAULTS, ReadOptions
 from analytics.reading.places import LATITUDE, LONGITUDE, Places, geometry_xy, locate, point_pattern, read_xy
-from analytics.reading.table import Floats, Table, plural
+from analytics.reading.table import Floats, Table, set_aside_notes
 from analytics.reading.zones import ZONE_WORDS, chosen_columns, numeric_columns, to_ids
+from analytics.words import counted
 
 TRIP_ROLES = {
     "offender": "Offender id",
@@ -90,18 +91,14 @@ def read_trips(
     rows = rows[kept].reset_index(drop=True)
     rows["weight"] = _counts(table.where(kept), found["count"], options) if "count" in found else 1.0
     notes = [*table.notes, *dict.fromkeys(home.notes + crime.notes)]
-    if table.set_aside:
-        first = table.set_aside[0]
-        notes.append(
-            f"Set aside {plural(len(table.set_aside), 'row')}, the first on line {first.line:,}: {first.reason}."
-        )
+    notes += set_aside_notes(table.set_aside)
     for chosen, note in (
         (nowhere, "Left out {} without a crime location."),
         (repeated & ~nowhere, "Left out {} repeating an offender's case."),
         (homeless & kept, "Found {} without a home, which cannot count as trips."),
     ):
         if chosen.any():
-            notes.append(note.format(plural(int(chosen.sum()), "row")))
+            notes.append(note.format(counted(int(chosen.sum()), "row")))
     return Trips(rows, found, tuple(notes))
 
 

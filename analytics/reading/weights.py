@@ -10,7 +10,8 @@ import pyarrow.compute as pc
 from analytics.errors import Question
 from analytics.reading.limits import check_shape
 from analytics.reading.numbers import to_numbers
-from analytics.reading.table import Flags, Integers, SetAside, Table, flags, plural
+from analytics.reading.table import Flags, Integers, SetAside, Table, flags
+from analytics.words import counted
 
 
 @dataclass(frozen=True)
@@ -34,7 +35,7 @@ def weigh(table: Table, header: str, rows: pa.Table, decimal: str | None) -> Wei
         )
     notes = []
     if blank := int(np.isnan(weights).sum()):
-        notes.append(f"'{header}' is empty on {plural(blank, 'row')}, each counted once.")
+        notes.append(f"'{header}' is empty on {counted(blank, 'row')}, each counted once.")
     weights = np.nan_to_num(weights, nan=1)
     check_shape(f"With the counts in '{header}', {table.name}", rows=int(np.abs(weights).sum()))
     left = _after_retractions(rows, weights.astype(np.int64))
@@ -49,11 +50,11 @@ def weigh(table: Table, header: str, rows: pa.Table, decimal: str | None) -> Wei
     if several := int(((left > 1) & ~has_id).sum()):
         total = int(left[(left > 1) & ~has_id].sum())
         notes.append(
-            f"By '{header}', {plural(several, 'row')} stand for {total:,} incidents, and count as that many."
+            f"By '{header}', {counted(several, 'row')} stand for {total:,} incidents, and count as that many."
         )
     if cases := int(((left > 1) & has_id).sum()):
         notes.append(
-            f"'{header}' is above 1 on {plural(cases, 'row')} with a case number, and a case is one "
+            f"'{header}' is above 1 on {counted(cases, 'row')} with a case number, and a case is one "
             "incident. To count them in full, choose no id column."
         )
     copies = np.where(has_id, np.clip(left, 0, 1), np.maximum(left, 0))

@@ -11,12 +11,12 @@ from numpy.typing import NDArray
 from analytics import sql
 from analytics.errors import InputError, Question
 from analytics.memory import remembered
-from analytics.reading.table import plural
 from analytics.reading.trips import Trips
 from analytics.spatial.grid import Grid
 from analytics.spatial.projection import Floats, Projection, strays
 from analytics.spatial.zones import OUTSIDE, Zones
 from analytics.store.workspace import Item, Workspace
+from analytics.words import counted
 
 UNKNOWN = -2  # an end that the file does not give
 EXTERNAL = "EXTERNAL"  # the name of everywhere outside the zones, in a trips file and in outputs
@@ -162,7 +162,7 @@ def _place_end(
     if unknown.any():
         listed = names[unknown].unique()
         shown = ", ".join(listed[:5]) + (f" and {len(listed) - 5:,} more" if len(listed) > 5 else "")
-        fact = f"The trips name unknown {end} zones on {plural(int(unknown.sum()), 'row')}: {shown}."
+        fact = f"The trips name unknown {end} zones on {counted(int(unknown.sum()), 'row')}: {shown}."
         lost = unknown & (by_place == UNKNOWN)
         if lost.any() and not unknown_is_external:
             raise Question(

@@ -53,7 +53,7 @@ def several(
 
 def number(label: str, low: Number, high: Number, *, key: str, default: Number, **style: Any) -> Number:
     value = _read(key, _within(low, high), default)
-    st.number_input(label, low, high, required=True, **_bound(key, value, default), **style)
+    st.number_input(label, low, high, **_bound(key, value, default), **style)
     return value
 
 

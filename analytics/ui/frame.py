@@ -15,6 +15,7 @@ _STYLE = """<style>
 [data-testid="stToolbar"] { pointer-events: none }
 [data-testid="stHeader"] button { pointer-events: auto }
 [data-testid="stSidebarHeader"] { margin-bottom: .3rem }
+[data-testid="stCaptionContainer"] { opacity: .8 }
 [data-testid="stMetricValue"] { font-size: 1.6rem }
 [class*="st-key-sentence"] p { font-size: 1.15rem }
 [data-testid="stDeckGlJsonChart"] { border: 1px solid #8884; border-radius: .4rem; overflow: hidden }

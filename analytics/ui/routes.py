@@ -12,7 +12,7 @@ from analytics.store.links import redeem
 from analytics.ui import access, downloads, server
 from analytics.ui.gate import refusal
 
-STREET_STYLE = "/street-map.json"
+STREET_STYLE, BLANK_STYLE = "/street-map.json", "/blank-map.json"
 
 
 def open_link(request: Request) -> Response:
@@ -53,8 +53,13 @@ def street_style(_request: Request) -> Response:
     return JSONResponse({"version": 8, "sources": {"streets": source}, "layers": [layer]})
 
 
+def blank_style(_request: Request) -> Response:
+    return JSONResponse({"version": 8, "sources": {}, "layers": []})
+
+
 ROUTES = [
     Route("/s/{token:path}", open_link),
     Route("/download/{ticket:path}", download),
     Route(STREET_STYLE, street_style),
+    Route(BLANK_STYLE, blank_style),
 ]

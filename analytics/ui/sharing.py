@@ -6,13 +6,13 @@ from urllib.parse import urlsplit
 import pandas as pd
 import streamlit as st
 
+from analytics import words
 from analytics.errors import InputError
 from analytics.store.links import Link, Role, View, create_link, links_of, owner_token, redeem, revoke
 from analytics.store.workspace import LONGEST_NAME, Workspace
 from analytics.ui import access, controls, downloads, server
 from analytics.ui.pages import ANALYSES, DETAIL_ONLY, PAGES
 from analytics.ui.text import plain
-from analytics.views import words
 from analytics.views.exports import table_download
 
 LIFETIMES = {"1 day": 1, "7 days": 7, "30 days": 30, "90 days": 90, "1 year": 365}

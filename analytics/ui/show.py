@@ -12,7 +12,7 @@ from analytics.analyses.context import Context
 from analytics.analyses.findings import Analysis
 from analytics.errors import InputError
 from analytics.ui import access, briefing, downloads, server
-from analytics.ui.routes import STREET_STYLE
+from analytics.ui.routes import BLANK_STYLE, STREET_STYLE
 from analytics.ui.text import plain
 from analytics.views.deck import HEIGHT, deck
 from analytics.views.finding import Finding
@@ -21,6 +21,7 @@ from analytics.views.maps import Map
 
 Options = TypeVar("Options")
 
+LONG_TEXT = 90
 DEGREES = ("Latitude", "Longitude", "lat", "lon")  # other numbers show three decimals at most
 
 
@@ -101,12 +102,16 @@ def parts(result: Finding, context: Context, key: str, *, pick: bool = False) ->
 
 def table(rows: pd.DataFrame, *, pick_key: str | None = None) -> list[int]:
     """Draw a table. With a `pick_key` its rows can be ticked; the result is their positions."""
-    numbers = {
+    columns = {
         name: st.column_config.NumberColumn(format="%.5f" if name in DEGREES else "localized")
         for name in rows.select_dtypes("number")
     }
-    style: dict[str, Any] = {"hide_index": True, "placeholder": "", "column_config": numbers}
+    style: dict[str, Any] = {"hide_index": True, "placeholder": "", "column_config": columns}
     style["width"] = "stretch" if rows.shape[1] > 4 else "content"
+    if wordy := [name for name in rows.select_dtypes("string") if rows[name].str.len().gt(LONG_TEXT).any()]:
+        # Tall rows make their text wrap.
+        columns |= {name: st.column_config.TextColumn(width="large") for name in wordy}
+        style["row_height"] = 84
     if pick_key is None:
         st.dataframe(rows, **style)
         return []
@@ -125,12 +130,8 @@ def map(shown: Map, context: Context, key: str, *, pick: bool = False) -> list[i
     with st.container(horizontal=True, vertical_alignment="center"):
         st.html(legend_html(shown))
         streets = _street_map_switch(context, key)
-    chart = deck(
-        shown,
-        context.units,
-        dark=st.context.theme.type == "dark",
-        street_style=STREET_STYLE if streets else None,
-    )
+    dark = st.context.theme.type == "dark" and not streets
+    chart = deck(shown, context.units, STREET_STYLE if streets else BLANK_STYLE, dark=dark)
     if streets:
         st.caption(plain(f"Street map: {server.settings().tiles_credit}"))
     if not pick:
@@ -139,7 +140,8 @@ def map(shown: Map, context: Context, key: str, *, pick: bool = False) -> list[i
     state = canvas.pydeck_chart(
         chart, height=HEIGHT, selection_mode="multi-object", on_select="rerun", key=f"map:{key}"
     )
-    return [record["i"] for record in state.selection["objects"].get(str(len(shown.drawn()) - 1), [])]
+    top = chart.layers[len(shown.drawn()) - 1].id
+    return [record["i"] for record in state.selection["objects"].get(top, [])]
 
 
 def _street_map_switch(context: Context, key: str) -> bool:

@@ -6,7 +6,7 @@ from pathlib import Path
 import pandas as pd
 import streamlit as st
 
-from analytics.reading import ReadOptions, Table, Upload, read_table
+from analytics.reading import Upload
 from analytics.reading.trips import TRIP_ROLES, read_trips
 from analytics.reading.zones import AREA_UNITS, ZONE_ROLES, read_zones
 from analytics.store.trips import add_trips, add_zones
@@ -14,7 +14,7 @@ from analytics.store.workspace import LONGEST_NAME
 from analytics.ui import access, downloads, show, uploads
 from analytics.ui.text import plain
 from analytics.views.exports import table_download
-from analytics.views.words import counted
+from analytics.words import counted
 
 _CASES = {
     "offender_id": ["A", "A", "B"],
@@ -33,7 +33,6 @@ _ZONES = {
     "area_km2": [1.2, 0.9],
     "dwellings": [850, 410],
 }
-_GUESS, _NONE = "(found automatically)", "(none)"
 
 
 def trips_upload() -> None:
@@ -48,8 +47,7 @@ def trips_upload() -> None:
     _removal("trips", "solved cases")
     for file in files:
         with show.problems():
-            table, options, columns, _ = _questions(file, TRIP_ROLES)
-            trips = read_trips(table, options, columns)
+            trips = read_trips(*uploads.questions(file, TRIP_ROLES, "trips"))
             read_as = "; ".join(f"{TRIP_ROLES[role]}: {header}" for role, header in trips.columns.items())
             summary = f"Read {counted(round(trips.rows.weight.sum()), 'trip')}. {read_as}."
             if _confirmed("Use these solved cases", summary, trips.notes):
@@ -70,7 +68,10 @@ def zones_upload() -> None:
     _removal("zones", "zones")
     for file in files:
         with show.problems():
-            zones = read_zones(*_questions(file, ZONE_ROLES))
+            unit = st.selectbox(
+                "Unit of area", list(AREA_UNITS), None, placeholder="From the file", width=240
+            )
+            zones = read_zones(*uploads.questions(file, ZONE_ROLES, "zones"), unit)
             summary = (
                 f"Read {counted(len(zones), 'zone')}, the first named {zones.ids[0]}. "
                 f"Attributes: {', '.join(zones.attributes) or 'none'}."
@@ -102,35 +103,6 @@ def _removal(kind: str, noun: str) -> None:
             if st.button(f"Delete these {noun} for good"):
                 granted.workspace.delete(kind, name)
                 st.rerun()
-
-
-def _questions(
-    file: Upload, roles: Mapping[str, str]
-) -> tuple[Table, ReadOptions, dict[str, str], str | None]:
-    """The file, and the user's answers to what it may leave open."""
-    key = f"reading:{next(iter(roles))}:{file.name}"
-    with st.popover("Columns and coordinates", icon=":material/tune:"):
-        crs = st.text_input(
-            "Coordinate system, if not longitude and latitude", placeholder="EPSG:2263", key=f"{key}:crs"
-        )
-        decimal = st.selectbox(
-            "Decimal mark", ["point", "comma"], None, placeholder=_GUESS, key=f"{key}:decimal"
-        )
-        encoding = st.text_input("Text encoding", placeholder=_GUESS, key=f"{key}:encoding")
-        options = ReadOptions(crs=crs.strip() or None, decimal=decimal, encoding=encoding.strip() or None)
-        unit = None
-        if "area" in roles:
-            unit = st.selectbox("Unit of area", list(AREA_UNITS), None, placeholder=_GUESS, key=f"{key}:unit")
-        pickers = st.container()
-    table = read_table(file, options.encoding)
-    columns = {}
-    for role, label in roles.items():
-        chosen = pickers.selectbox(
-            label, [_NONE, *table.headers], None, placeholder=_GUESS, key=f"{key}:{role}"
-        )
-        if chosen:
-            columns[role] = "" if chosen == _NONE else chosen
-    return table, options, columns, unit
 
 
 def _confirmed(label: str, summary: str, notes: tuple[str, ...]) -> bool:

@@ -2,7 +2,7 @@
 
 import hmac
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
 
@@ -10,12 +10,14 @@ import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from analytics.errors import InputError
-from analytics.reading import Upload
+from analytics.reading import ReadOptions, Table, Upload, read_table
 from analytics.store.workspace import LONGEST_NAME, Workspace
 from analytics.store.workspaces import create_workspace, new_workspace
 from analytics.ui import access, server
 from analytics.ui.sharing import become_owner
 from analytics.ui.text import plain
+
+_GUESS = "(found automatically)"
 
 
 def files(label: str, *, key: str, several: bool = False, **style: Any) -> list[Upload]:
@@ -82,3 +84,34 @@ def admission() -> None:
     workspace.log("Created")
     become_owner(workspace)
     st.rerun()
+
+
+def questions(file: Upload, roles: Mapping[str, str], key: str) -> tuple[Table, ReadOptions, dict[str, str]]:
+    """A small file, the user's answers to what it may leave open, and the columns that they chose for `roles`."""
+
+    def ask(label: str, options: Mapping[str, str]) -> str | None:
+        return st.selectbox(
+            label, list(options), None, options.__getitem__, key=f"{key}:{label}", placeholder=_GUESS
+        )
+
+    key = f"reading:{key}:{file.name}"
+    popover = st.popover("Columns and coordinates", icon=":material/tune:")
+    with popover:
+        crs = st.text_input(
+            "Coordinate system, if not longitude and latitude", placeholder="EPSG:2263", key=f"{key}:crs"
+        )
+        decimal = ask("Decimal mark", {"point": "Point", "comma": "Comma"})
+        orders = {"mdy": "Month first", "dmy": "Day first", "ymd": "Year first"}
+        order = ask("Dates", orders) if "start" in roles else None
+        encoding = st.text_input("Text encoding", placeholder=_GUESS, key=f"{key}:encoding").strip() or None
+    table = read_table(file, encoding)
+    with popover:
+        headers = {"": "(none)"} | {header: header for header in table.headers}
+        chosen = {
+            role: header for role, label in roles.items() if (header := ask(label, headers)) is not None
+        }
+    return (
+        table,
+        ReadOptions(crs=crs.strip() or None, date_order=order, decimal=decimal, encoding=encoding),
+        chosen,
+    )

@@ -29,7 +29,8 @@ class Section:
 
 def briefing_html(title: str, subtitle: str, note: str, sections: Sequence[Section], units: Units) -> str:
     template = files(__package__).joinpath("briefing.html").read_text(encoding="utf-8")
-    return jinja2.Template(template, autoescape=True, trim_blocks=True, lstrip_blocks=True).render(
+    page: jinja2.Template = jinja2.Template(template, autoescape=True, trim_blocks=True, lstrip_blocks=True)
+    return page.render(
         title=title,
         subtitle=subtitle,
         note=note,

@@ -22,11 +22,14 @@ class _CompactDeck(pydeck.Deck):  # type: ignore[misc]
         return str(serialize(self, compact=True))
 
 
-def deck(map: Map, units: Units, *, dark: bool = False, street_style: str | None = None) -> pydeck.Deck:
-    """With no `street_style` address, the chart contacts nobody. Drawn layer i has the id `str(i)`."""
-    ink, paper = ([235, 235, 235], [14, 17, 23]) if dark and not street_style else ([30, 30, 30], [255] * 3)
+def deck(map: Map, units: Units, style: str, *, dark: bool = False) -> pydeck.Deck:
+    """`style` is the address of the base map. Without one of ours, Streamlit would fetch Carto's.
+
+    Drawn layer i has the id `i-Class`: if an id's class changes, deck.gl fails and keeps showing the old map.
+    """
+    ink, paper = ([235, 235, 235], [14, 17, 23]) if dark else ([30, 30, 30], [255] * 3)
     layers = [
-        _bitmap(str(i), layer) if isinstance(layer, Surface) else _vectors(str(i), layer)
+        _bitmap(i, layer) if isinstance(layer, Surface) else _vectors(i, layer)
         for i, layer in enumerate(map.drawn())
     ]
     bar, bar_label = map.scale_bar(units)
@@ -46,8 +49,8 @@ def deck(map: Map, units: Units, *, dark: bool = False, street_style: str | None
     return _CompactDeck(
         layers,
         initial_view_state=_view(map),
-        map_provider="maplibre" if street_style else None,
-        map_style=street_style,
+        map_provider="maplibre",
+        map_style=style,
         tooltip={"text": "{t}"},
     )
 
@@ -63,13 +66,17 @@ def _view(map: Map) -> pydeck.ViewState:
     )
 
 
-def _bitmap(id: str, surface: Surface) -> pydeck.Layer:
+def _bitmap(position: int, surface: Surface) -> pydeck.Layer:
     return pydeck.Layer(
-        "BitmapLayer", id=id, image=String(surface.image()), bounds=list(surface.bounds()), pickable=False
+        "BitmapLayer",
+        id=f"{position}-BitmapLayer",
+        image=String(surface.image()),
+        bounds=list(surface.bounds()),
+        pickable=False,
     )
 
 
-def _vectors(id: str, layer: Features) -> pydeck.Layer:
+def _vectors(position: int, layer: Features) -> pydeck.Layer:
     """Each record has the place `p`, and only if they differ the color `c`, size `s`, tip `t` and index `i`."""
     filled = layer.dimension == 2 and layer.filled
     geometry = shapely.boundary(layer.geometry) if layer.dimension == 2 and not filled else layer.geometry
@@ -107,7 +114,7 @@ def _vectors(id: str, layer: Features) -> pydeck.Layer:
             "PathLayer",
             {"get_path": "p", "get_color": color, "get_width": size, "width_units": pixels},
         )
-    return pydeck.Layer(kind, records, id=id, pickable=bool(tips), **style)
+    return pydeck.Layer(kind, records, id=f"{position}-{kind}", pickable=bool(tips), **style)
 
 
 def _lines(parts: Any) -> list[list[list[float]]]:

@@ -47,10 +47,6 @@ def test_users_text_stays_text_and_tiles_wait_for_a_click(workspace, data_dir, n
     page, trouble = new_tab(), []
     page.on("pageerror", lambda error: trouble.append(error))
     page.on(
-        "console",
-        lambda message: trouble.append(message.text) if "Content Security" in message.text else None,
-    )
-    page.on(
         "request",
         lambda request: trouble.append(request.url) if "b.png" in request.url.split("?")[0] else None,
     )

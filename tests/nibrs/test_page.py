@@ -32,9 +32,9 @@ def state(workspace, sample_files):
 
 @pytest.mark.parametrize("tab", TABS)
 def test_every_part_opens_for_an_owner_and_a_viewer(state, open_page, tab):
-    view = links.View("jurisdictions", {"jurisdictions.tab": [tab]})
+    view = links.View("jurisdictions", {"jurisdictions.part": [tab]})
     token = links.create_link(state, "x", "viewer", pages=["jurisdictions"], view=view)
-    owner = open_page("jurisdictions", state, settings={"jurisdictions.tab": tab})
+    owner = open_page("jurisdictions", state, settings={"jurisdictions.part": tab})
     for app in (owner, open_page("jurisdictions", token=token)):
         assert TABS[tab] in text_of(app)
         assert "fictional" in text_of(app)
@@ -57,7 +57,7 @@ def test_uploading(workspace, open_page):
         ("LA-2019", {}, "tells little more than the overall rate"),
         ("VT-2024", {}, "VT-2024 has no assault circumstances"),
         ("VT-2024", {"jurisdictions.target": "gangland"}, "Gangland is not in this file"),
-        ("AZ-2016", {"jurisdictions.tab": "clusters"}, "Too few jurisdictions to cluster"),
+        ("AZ-2016", {"jurisdictions.part": "clusters"}, "Too few jurisdictions to cluster"),
     ],
 )
 def test_real_first_screens(workspace, open_page, name, settings, said):

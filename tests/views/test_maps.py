@@ -31,7 +31,7 @@ def test_the_hottest_pixels_lie_on_the_hot_spot_even_on_a_state_sized_map():
 
 def test_a_map_of_a_million_incidents_is_small():
     lon, lat = np.random.default_rng(1).normal((-87.6, 41.8), 0.08, (1_000_000, 2)).T
-    assert len(deck(Map([heatmap(lon, lat, Units.MILES)]), Units.MILES).to_json()) < 200_000
+    assert len(deck(Map([heatmap(lon, lat, Units.MILES)]), Units.MILES, "/style").to_json()) < 200_000
 
 
 @pytest.mark.parametrize(
@@ -46,14 +46,14 @@ def test_the_scale_bar_is_as_long_as_it_says(units, label, meters):
 def test_users_text_stays_text_on_every_kind_of_map():
     odd = "@@=<script>alert(1)</script>"
     shown = Map([Features.points(odd, [0.1], [51.0], tips=[odd], labels=[odd])])
-    assert '"@@=<' not in deck(shown, Units.MILES).to_json()
+    assert '"@@=<' not in deck(shown, Units.MILES, "/style").to_json()
     assert "<script>" not in legend_html(shown)
     assert odd in [element.text for element in ElementTree.fromstring(svg_map(shown, Units.MILES))]
 
 
-def test_without_the_street_map_a_chart_names_no_host():
-    chart = deck(Map([Features("Beat", [shapely.box(0, 51, 0.1, 51.1)])]), Units.MILES).to_json()
-    assert "http" not in chart and "mapProvider" not in json.loads(chart)
+def test_a_chart_names_our_style_and_no_host():
+    chart = deck(Map([Features("Beat", [shapely.box(0, 51, 0.1, 51.1)])]), Units.MILES, "/style").to_json()
+    assert "http" not in chart and json.loads(chart)["mapStyle"] == "/style"
 
 
 def test_a_layer_is_withheld_unless_it_is_marked_public():

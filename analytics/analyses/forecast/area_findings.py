@@ -4,13 +4,13 @@ from dataclasses import replace
 
 import geopandas as gpd
 
+from analytics import words
 from analytics.analyses.backdrop import backdrop
 from analytics.analyses.context import Context
 from analytics.analyses.findings import finding
 from analytics.analyses.forecast.areas import AreaForecast, TrendOptions, forecast_areas, roster
 from analytics.analyses.forecast.layers import stored_layers
 from analytics.privacy import SMALLEST_CELL_M, SMALLEST_COUNT
-from analytics.views import words
 from analytics.views.exports import layer_downloads, table_download
 from analytics.views.finding import Finding
 from analytics.views.forecast import areas as view

@@ -7,6 +7,7 @@ import geopandas as gpd
 import numpy as np
 import pandas as pd
 
+from analytics import words
 from analytics.analyses.forecast.assignment import assign_areas
 from analytics.analyses.forecast.inputs import NOTABLE_SHARE, Selection
 from analytics.analyses.forecast.layers import NO_LAYERS, Layers
@@ -18,7 +19,6 @@ from analytics.forecast.officers import place_officers
 from analytics.forecast.trends import METHODS, Trends, periods, trends
 from analytics.memory import remembered
 from analytics.store.incidents import Incidents
-from analytics.views import words
 
 MOST_AREAS = 2_500
 HISTORY_DAYS = 3 * 364

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from analytics import words
 from analytics.analyses.backdrop import backdrop
 from analytics.analyses.context import Context
 from analytics.analyses.findings import finding
@@ -11,7 +12,6 @@ from analytics.analyses.forecast.options import ComparisonOptions, ForecastOptio
 from analytics.analyses.forecast.runs import compare, fit_terrain, forecast
 from analytics.forecast.study import USUAL_BOX_M
 from analytics.privacy import SMALLEST_COUNT
-from analytics.views import words
 from analytics.views.exports import layer_downloads, table_download
 from analytics.views.finding import Finding
 from analytics.views.forecast import boxes, comparison, models, terrain

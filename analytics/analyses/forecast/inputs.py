@@ -5,12 +5,12 @@ from datetime import date, timedelta
 
 import numpy as np
 
+from analytics import words
 from analytics.errors import InputError
 from analytics.forecast.calendar import Calendar, day_number, day_of
 from analytics.forecast.history import Events, History, shift_share
 from analytics.forecast.offenses import found_by_looking
 from analytics.store.incidents import Incidents
-from analytics.views import words
 
 LONGEST_LEAP_DAYS = 365
 STALE_DAYS = 7

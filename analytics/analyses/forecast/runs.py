@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from analytics import words
 from analytics.analyses.forecast.inputs import NOTABLE_SHARE, Selection
 from analytics.analyses.forecast.layers import NO_LAYERS, Layers
 from analytics.analyses.forecast.options import ComparisonOptions, ForecastOptions
@@ -18,7 +19,6 @@ from analytics.forecast.models.rtm import Terrain
 from analytics.forecast.study import FEWEST_INCIDENTS, Study
 from analytics.memory import remembered
 from analytics.store.incidents import Incidents
-from analytics.views import words
 from analytics.views.forecast import boxes, models
 
 

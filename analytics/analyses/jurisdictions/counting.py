@@ -6,13 +6,13 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
+from analytics import words
 from analytics.errors import InputError
 from analytics.nibrs.attributes import ASSAULTS, ATTRIBUTES, OFFENSE, Attribute, slug
 from analytics.nibrs.matrix import Floats, Matrix
 from analytics.reading.nibrs import FOLDS
 from analytics.store import nibrs as store
 from analytics.store.nibrs import File
-from analytics.views import words
 
 _TOTALS = 3  # the store numbers them below zero, which indexes them from the end
 

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from analytics import words
 from analytics.analyses.jurisdictions.options import JurisdictionOptions
 from analytics.analyses.jurisdictions.ranking import rank, usable_columns, with_rates
 from analytics.errors import InputError
@@ -12,7 +13,6 @@ from analytics.nibrs import clustering
 from analytics.nibrs.matrix import Floats, Matrix
 from analytics.nibrs.profiles import rate_profiles, share_profiles, typical_shares
 from analytics.nibrs.results import FEWEST_TO_CLUSTER, MOST_TO_CLUSTER, PER, Clusters, Profiles
-from analytics.views import words
 
 FEWEST_COLUMNS = 3  # two profiles of two numbers always correlate at 1 or −1
 

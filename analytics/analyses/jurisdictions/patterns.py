@@ -2,6 +2,7 @@
 
 import pandas as pd
 
+from analytics import words
 from analytics.analyses.context import Context
 from analytics.analyses.findings import finding
 from analytics.analyses.jurisdictions.options import JurisdictionOptions
@@ -13,7 +14,6 @@ from analytics.nibrs.attributes import CRIME_TYPE, OFFENSE, TARGETS
 from analytics.nibrs.matrix import Matrix
 from analytics.nibrs.results import FEWEST_EVENTS, Ranking
 from analytics.privacy import SMALLEST_COUNT
-from analytics.views import words
 from analytics.views.colors import Scale
 from analytics.views.exports import table_download
 from analytics.views.finding import Finding

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import pandas as pd
 
+from analytics import words
 from analytics.analyses.context import Context
 from analytics.analyses.findings import finding
 from analytics.analyses.jurisdictions.options import JurisdictionOptions
@@ -11,7 +12,6 @@ from analytics.analyses.jurisdictions.stored import source_notes, stored_matrix
 from analytics.nibrs.matrix import Matrix
 from analytics.privacy import SMALLEST_COUNT
 from analytics.store.nibrs import File
-from analytics.views import words
 from analytics.views.exports import table_download
 from analytics.views.finding import Finding
 from analytics.views.jurisdictions import tables

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from analytics import words
 from analytics.analyses.context import Context
 from analytics.analyses.jurisdictions.counting import count_matrix
 from analytics.analyses.jurisdictions.options import JurisdictionOptions
@@ -10,7 +11,6 @@ from analytics.memory import remembered
 from analytics.nibrs.matrix import Matrix
 from analytics.store.nibrs import File, is_plain, stored_files
 from analytics.store.workspace import Item
-from analytics.views import words
 
 SYNTHETIC = (
     "These agencies and their crimes are fictional. They are laid on real counties only to show the map."

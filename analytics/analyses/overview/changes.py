@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from analytics import words
 from analytics.analyses.calendar import Calendar, calendar
 from analytics.analyses.context import Context
 from analytics.analyses.findings import finding
@@ -15,7 +16,6 @@ from analytics.memory import remembered
 from analytics.overview.changes import BEYOND_CHANCE, FEWEST_TO_FLAG, Period, direction, limit_among, periods
 from analytics.privacy import SMALLEST_COUNT, count_text, withheld
 from analytics.store.incidents import Incidents
-from analytics.views import words
 from analytics.views.exports import table_download
 from analytics.views.finding import Finding
 

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 import shapely
 
+from analytics import words
 from analytics.analyses.backdrop import backdrop, sample_of_places
 from analytics.analyses.calendar import calendar
 from analytics.analyses.context import Context
@@ -19,7 +20,6 @@ from analytics.privacy import SMALLEST_COUNT, count_text, withheld
 from analytics.spatial.projection import extent
 from analytics.store.incidents import Incidents
 from analytics.units import Units
-from analytics.views import words
 from analytics.views.colors import BLUE, RED, Scale
 from analytics.views.exports import table_download
 from analytics.views.finding import Finding

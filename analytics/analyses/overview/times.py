@@ -2,6 +2,7 @@
 
 import pandas as pd
 
+from analytics import words
 from analytics.analyses.context import Context
 from analytics.analyses.findings import finding
 from analytics.analyses.overview.options import OverviewOptions
@@ -9,7 +10,6 @@ from analytics.errors import InputError
 from analytics.overview.aoristic import busiest_hours, week_weights
 from analytics.privacy import SMALLEST_COUNT
 from analytics.store.incidents import Incidents
-from analytics.views import words
 from analytics.views.exports import table_download
 from analytics.views.finding import Finding
 from analytics.views.overview import WEEKDAYS, week_chart

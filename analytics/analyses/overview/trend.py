@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 
+from analytics import words
 from analytics.analyses.calendar import calendar, per_day
 from analytics.analyses.context import Context
 from analytics.analyses.findings import finding
@@ -10,7 +11,6 @@ from analytics.analyses.overview.options import OverviewOptions
 from analytics.errors import InputError
 from analytics.overview.expected import FEWEST, expected_band
 from analytics.privacy import SMALLEST_COUNT, count_text, withheld
-from analytics.views import words
 from analytics.views.exports import table_download
 from analytics.views.finding import Finding
 from analytics.views.overview import weekly_chart

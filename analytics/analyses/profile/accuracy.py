@@ -15,7 +15,7 @@ from analytics.views.exports import Download, csv_bytes, table_download, zip_byt
 from analytics.views.finding import Finding
 from analytics.views.profile import charts, diagnosis
 from analytics.views.profile.sentences import decay_text
-from analytics.views.words import counted
+from analytics.words import counted
 
 
 @dataclass(frozen=True)

@@ -21,7 +21,7 @@ from analytics.reading.trips import Trips
 from analytics.spatial.projection import Floats, Projection
 from analytics.spatial.zones import Zones
 from analytics.store.trips import Placed, count_trips, place_trips
-from analytics.views.words import counted
+from analytics.words import counted
 
 if TYPE_CHECKING:
     from analytics.spatial.streets import StreetGraph

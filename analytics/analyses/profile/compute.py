@@ -27,7 +27,7 @@ from analytics.profiling.solved import FEWEST_OFFENDERS, SHORTEST_SERIES, Series
 from analytics.spatial.projection import Floats, Projection
 from analytics.spatial.zones import Zones
 from analytics.store.series import Crimes
-from analytics.views.words import counted, listed, percent
+from analytics.words import counted, listed, percent
 
 ONE_ADDRESS_M = 10.0
 WIDEST_SERIES_M = 400_000.0

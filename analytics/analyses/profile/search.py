@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 import pandas as pd
 
+from analytics import words
 from analytics.analyses.backdrop import backdrop
 from analytics.analyses.context import Context
 from analytics.analyses.findings import finding
@@ -14,7 +15,6 @@ from analytics.memory import remembered
 from analytics.profiling.profile import Profile
 from analytics.profiling.settings import METHODS
 from analytics.store.series import Crime, Crimes
-from analytics.views import words
 from analytics.views.colors import GRAY, PINK
 from analytics.views.exports import table_download
 from analytics.views.finding import Finding

@@ -28,7 +28,7 @@ from analytics.views.travel.maps import (
     zone_borders,
     zone_values,
 )
-from analytics.views.words import counted, listed
+from analytics.words import counted, listed
 
 ROWS_IN_TABLE = 12
 

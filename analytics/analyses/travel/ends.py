@@ -23,7 +23,7 @@ from analytics.views.maps import Map
 from analytics.views.travel import charts
 from analytics.views.travel.files import Files, layer
 from analytics.views.travel.maps import amount, zone_borders, zone_values
-from analytics.views.words import counted, listed, percent
+from analytics.words import counted, listed, percent
 
 MODELS = {
     "negative-binomial": "Negative binomial",

@@ -25,7 +25,7 @@ from analytics.views.maps import Map
 from analytics.views.travel import charts
 from analytics.views.travel.files import Files, layer, matrix_csv
 from analytics.views.travel.maps import amount, desire_lines, zone_borders
-from analytics.views.words import percent
+from analytics.words import percent
 
 CONSTRAINTS = {"both": "Origins and destinations", "origins": "Origins", "destinations": "Destinations"}
 LINES_ON_MAP, LINES_IN_TABLE, LINES_IN_FILE = 40, 10, 200

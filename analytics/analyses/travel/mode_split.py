@@ -22,7 +22,7 @@ from analytics.views.maps import Map
 from analytics.views.travel import charts
 from analytics.views.travel.files import Files, layer, matrix_csv
 from analytics.views.travel.maps import zone_borders, zone_values
-from analytics.views.words import listed, percent
+from analytics.words import listed, percent
 
 WAYS = {"walk": "on foot", "bike": "by bike", "drive": "by car", "bus": "by bus", "train": "by train"}
 

@@ -16,7 +16,7 @@ from analytics.views.exports import Download, csv_bytes
 from analytics.views.finding import Finding
 from analytics.views.maps import Map
 from analytics.views.travel.maps import amount, zone_borders, zone_values
-from analytics.views.words import counted, listed
+from analytics.words import counted, listed
 
 
 def summary(sources: Sources, plan: Plan) -> dict[str, Any]:

@@ -22,7 +22,7 @@ from analytics.views.finding import Finding
 from analytics.views.maps import Features, Map
 from analytics.views.travel.files import Files, layer, matrix_csv
 from analytics.views.travel.maps import amount, link_values, route_lines, zone_borders
-from analytics.views.words import counted, listed, percent
+from analytics.words import counted, listed, percent
 
 STREETS_IN_TABLE = 15
 

@@ -20,7 +20,7 @@ from analytics.store.trips import Matrix, count_trips, grid_zones, load_trips, l
 from analytics.store.workspace import Item, Workspace
 from analytics.travel.generation import Trips
 from analytics.travel.plan import MOST_ZONES, Plan, Stage, require_within
-from analytics.views.words import listed
+from analytics.words import listed
 
 GRID_M = 1_000.0
 

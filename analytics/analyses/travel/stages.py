@@ -15,7 +15,7 @@ from analytics.spatial.streets import Integers, StreetGraph, Way
 from analytics.spatial.zones import Zones
 from analytics.travel import assignment, distribution, generation, modes
 from analytics.travel.plan import Plan, Stage
-from analytics.views.words import counted, percent
+from analytics.words import counted, percent
 
 Result = TypeVar("Result")
 Step = Callable[[Sources, Plan], Result]

@@ -13,7 +13,8 @@ from analytics.reading.nibrs import plain_roles
 from analytics.reading.nibrs.file import FOLDS, NibrsFile
 from analytics.reading.nibrs.plain_roles import labels, numbers, whole_numbers
 from analytics.reading.numbers import share_numeric
-from analytics.reading.table import Table, plural
+from analytics.reading.table import Table, set_aside_notes
+from analytics.words import counted
 
 MOST_VALUES = 30  # a column with more different values is free text, or an id
 MOST_ATTRIBUTES = 300
@@ -62,7 +63,7 @@ def _read(table: Table, roles: dict[str, str], rosters: list[pd.DataFrame]) -> N
     tally = _from_incidents(table, roles, rows) if of_incidents else _from_counts(table, roles, rows)
     if not 0 < len(tally.columns) <= MOST_ATTRIBUTES:
         raise InputError(
-            f"{table.name} gives {plural(len(tally.columns), 'attribute')}, and 1 to {MOST_ATTRIBUTES} are needed. "
+            f"{table.name} gives {counted(len(tally.columns), 'attribute')}, and 1 to {MOST_ATTRIBUTES} are needed. "
             "Give one row per jurisdiction with a column of counts for each attribute, or one row per incident "
             "with columns such as offense and weapon."
         )
@@ -70,15 +71,11 @@ def _read(table: Table, roles: dict[str, str], rosters: list[pd.DataFrame]) -> N
     if of_incidents and "date" in roles and "months" not in roles:
         spanned = plain_roles.months_spanned(table, roles["date"]) or 12
         months = spanned / max(rows["year"].nunique(), 1)
-        tally.notes.append(f"Its dates span {plural(spanned, 'month')}, which every rate is taken to cover.")
+        tally.notes.append(f"Its dates span {counted(spanned, 'month')}, which every rate is taken to cover.")
     elif "months" not in roles:
         period = "each year whole" if "year" in roles else "one year"
         tally.notes.append(f"It has no 'months' column, so it is taken to cover {period}.")
-    if table.set_aside:
-        first = table.set_aside[0]
-        tally.notes.append(
-            f"Set aside {plural(len(table.set_aside), 'row')}, the first on line {first.line:,}: {first.reason}."
-        )
+    tally.notes += set_aside_notes(table.set_aside)
     meta = {
         "layout": "incidents" if of_incidents else "counts",
         "offenses": {offense: offense for offense in tally.offenses},

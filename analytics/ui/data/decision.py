@@ -3,6 +3,7 @@
 import pyarrow.compute as pc
 import streamlit as st
 
+from analytics import words
 from analytics.analyses.context import Context
 from analytics.errors import InputError
 from analytics.reading import Reading
@@ -19,7 +20,6 @@ from analytics.ui import controls, show, uploads
 from analytics.ui.data.attempt import Attempt
 from analytics.ui.data.draft import Draft, finish
 from analytics.ui.text import plain
-from analytics.views import words
 
 _NEW = ""
 

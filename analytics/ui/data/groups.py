@@ -4,6 +4,7 @@ from collections import defaultdict
 
 import streamlit as st
 
+from analytics import words
 from analytics.analyses.context import Context
 from analytics.errors import InputError
 from analytics.store.datasets import Dataset, set_groups
@@ -11,7 +12,6 @@ from analytics.store.workspace import LONGEST_NAME
 from analytics.ui import show
 from analytics.ui.data.draft import finish
 from analytics.ui.text import plain
-from analytics.views import words
 
 
 def groups(dataset: Dataset, context: Context) -> None:

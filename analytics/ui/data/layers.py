@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 import streamlit as st
 
+from analytics import words
 from analytics.analyses.backdrop import backdrop
 from analytics.analyses.context import Context
 from analytics.errors import InputError
@@ -20,7 +21,6 @@ from analytics.ui.data import questions, report
 from analytics.ui.data.draft import Draft, finish, own_backdrop, upload_box
 from analytics.ui.data.manage import delete_button
 from analytics.ui.text import plain
-from analytics.views import words
 from analytics.views.data.previews import layer_map
 from analytics.views.maps import Features, Map
 

@@ -6,13 +6,13 @@ from datetime import datetime
 import pandas as pd
 import streamlit as st
 
+from analytics import words
 from analytics.analyses.context import Context
 from analytics.store.datasets import Dataset, Import, set_excluded
 from analytics.store.datasets.report import Health, health, problems
 from analytics.ui import access, downloads, show
 from analytics.ui.pages import page_file
 from analytics.ui.text import plain
-from analytics.views import words
 from analytics.views.exports import Download, table_download
 
 _SHOWN_ROWS = 200

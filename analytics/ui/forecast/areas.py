@@ -28,7 +28,7 @@ def trend_options(context: Context) -> TrendOptions:
         )
     with columns[2]:
         officers = number("officers", None, help="By default, two per area.")
-    with st.expander("Severity weights and more settings"):
+    with st.expander("Severity weights and expert settings"):
         with st.container(horizontal=True):
             method = controls.choice(
                 "Method", {"best": "Best in the backtest", **NAMES}, key="forecast.trend.method"

@@ -35,7 +35,7 @@ def forecast_options() -> ForecastOptions:
     options = _patrol(columns)
     with last:
         method = controls.choice("Model", NAMES, key="forecast.method")
-    with st.expander("More settings"), st.container(horizontal=True):
+    with st.expander("Expert settings"), st.container(horizontal=True):
         start = controls.day("Start", key="forecast.start", help="By default, the day after the data ends.")
         return replace(_sized(options), method=method, start=start, settings=_settings(method))
 
@@ -45,7 +45,7 @@ def comparison_options() -> ComparisonOptions:
     options = _patrol(columns)
     with last:
         methods = controls.several("Models", NAMES, key="forecast.methods", placeholder="All")
-    with st.expander("More settings"), st.container(horizontal=True):
+    with st.expander("Expert settings"), st.container(horizontal=True):
         start = controls.day(
             "First window", key="forecast.first", help="By default, the windows end with the data."
         )
@@ -53,7 +53,7 @@ def comparison_options() -> ComparisonOptions:
 
 
 def terrain_options() -> ForecastOptions:
-    with st.expander("Settings"), st.container(horizontal=True):
+    with st.expander("Expert settings"), st.container(horizontal=True):
         return ForecastOptions("rtm", settings=_settings("rtm"))
 
 
@@ -63,7 +63,7 @@ def repeat_options() -> RepeatOptions:
         chosen = {
             field: number(field, getattr(usual, field), part="repeats.") for field in ("band_m", "band_days")
         }
-    with st.expander("More settings"), st.container(horizontal=True):
+    with st.expander("Expert settings"), st.container(horizontal=True):
         for field in ("bands", "history_days", "shuffles"):
             chosen[field] = number(field, getattr(usual, field), part="repeats.")
     return RepeatOptions(**chosen)

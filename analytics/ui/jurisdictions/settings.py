@@ -23,7 +23,7 @@ _PRESET_NAMES = {"standard": "Standard", "paper": "As in Zhao et al. (2014)"}
 def settings(context: Context, tab: str) -> JurisdictionOptions:
     """The row has what this part of the page needs most, and the rest is folded away."""
     left, middle, right = st.columns(3)
-    more = st.expander("More settings").columns(3)
+    more = st.expander("Expert settings").columns(3)
     grouping = tab in ("clusters", "peers")
     with left:
         names = sorted(file.name for file in stored_files(context.workspace))

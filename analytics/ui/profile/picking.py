@@ -1,17 +1,19 @@
 """Four ways to pick the crimes of a series: in a table, on the map, by case number, or from a file."""
 
+from dataclasses import replace
+
 import pandas as pd
 import streamlit as st
 
+from analytics import words
 from analytics.analyses.backdrop import backdrop
 from analytics.analyses.context import Context
-from analytics.reading import ReadOptions, Table, Upload, read_incidents, read_table
+from analytics.reading import ReadOptions, Table, Upload, read_incidents
 from analytics.spatial.projection import extent
 from analytics.store.incidents import Incidents
 from analytics.store.series import Crimes, crimes_in, crimes_of, find_cases
 from analytics.ui import downloads, show, uploads
 from analytics.ui.text import plain
-from analytics.views import words
 from analytics.views.exports import table_download
 from analytics.views.maps import Features, Map
 
@@ -43,27 +45,9 @@ def pick_crimes(context: Context, key: str) -> Crimes:
 
 def reading_options(file: Upload, key: str) -> tuple[Table, ReadOptions]:
     """A file of places, and the user's answers to what it may leave open."""
-    guess, key = "(found automatically)", f"{key} {file.name}"
-    with st.popover("Columns and coordinates", icon=":material/tune:"):
-        crs = st.text_input(
-            "Coordinate system, if not longitude and latitude", placeholder="EPSG:2263", key=f"{key} crs"
-        )
-        orders = {"mdy": "Month first", "dmy": "Day first", "ymd": "Year first"}
-        order = st.selectbox(
-            "Dates", list(orders), None, orders.__getitem__, placeholder=guess, key=f"{key} dates"
-        )
-        decimal = st.selectbox(
-            "Decimal mark", ["point", "comma"], None, placeholder=guess, key=f"{key} decimal"
-        )
-        encoding = st.text_input("Text encoding", placeholder=guess, key=f"{key} encoding").strip() or None
-        pickers = st.container()
-    table = read_table(file, encoding)
-    columns = {
-        role: header
-        for role, label in (("x", "Longitude or x"), ("y", "Latitude or y"), ("start", "Date"))
-        if (header := pickers.selectbox(label, table.headers, None, placeholder=guess, key=f"{key} {role}"))
-    }
-    return table, ReadOptions(columns, crs.strip() or None, order, encoding=encoding, decimal=decimal)
+    roles = {"x": "Longitude or x", "y": "Latitude or y", "start": "Date"}
+    table, options, columns = uploads.questions(file, roles, key)
+    return table, replace(options, columns=columns)
 
 
 def _offered(context: Context, key: str, how: str) -> tuple[pd.DataFrame, str]:

@@ -12,7 +12,7 @@ from analytics.store.workspace import LONGEST_NAME
 from analytics.ui import access, controls, show
 from analytics.ui.profile.picking import pick_crimes
 from analytics.ui.text import plain
-from analytics.views.words import counted
+from analytics.words import counted
 
 # No saved name starts with a space.
 NEW = " new"

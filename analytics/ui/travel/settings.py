@@ -53,7 +53,7 @@ def set_up(context: Context, plan: Plan) -> None:
         )
         offenses = sorted(load_trips(trips).rows.offense.dropna().unique()) if trips else []
         _several("Offenses", "offenses", plan, offenses, placeholder="All")
-    with st.expander("More settings"), st.container(horizontal=True, vertical_alignment="bottom"):
+    with st.expander("Expert settings"), st.container(horizontal=True, vertical_alignment="bottom"):
         stored("Streets", "streets")
         flags = {"": "All zones"} | _named(load_zones(zones).attributes if zones else [])
         help = "For zones that offenders come from but whose crimes you do not record, choose a column that is 0 there."
@@ -70,7 +70,7 @@ def generation(context: Context, plan: Plan, sources: Sources) -> None:
     with st.container(horizontal=True):
         _choice("Model", "model", plan, MODELS)
         _several("Predictors", "predictors", plan, attributes, placeholder="Chosen automatically")
-    with st.expander("More settings"), st.container(horizontal=True, vertical_alignment="bottom"):
+    with st.expander("Expert settings"), st.container(horizontal=True, vertical_alignment="bottom"):
         help = "Trips from homes outside the zones. By default, as many as were observed."
         controls.optional_number("External trips", 0.0, 1e9, key=draft.key("external_trips"), help=help)
         _choice("Balance by holding", "hold", plan, {"destinations": "Destinations", "origins": "Origins"})
@@ -83,7 +83,7 @@ def distribution(context: Context, plan: Plan, sources: Sources) -> None:
         ways = {"straight": "Straight line"} | ({"streets": "Along the streets"} if sources.streets else {})
         _choice("Distance", "distance", plan, ways)
         _choice("Hold the totals of", "constraint", plan, CONSTRAINTS)
-    with st.expander("More settings"), st.container(horizontal=True):
+    with st.expander("Expert settings"), st.container(horizontal=True):
         if plan.impedance in WITH_BETA or plan.beta is not None:
             controls.optional_number("β (per km)", 0.0, 100.0, key=draft.key("beta"))
         help = (
@@ -142,7 +142,7 @@ def assignment(context: Context, plan: Plan, sources: Sources) -> None:
         _several("Modes", "modes", plan, MODES, placeholder="All")
     streets = sources.street_layer()
     columns = {"": "Found automatically"} | _named(streets.headers)
-    with st.expander("More settings"), show.problems():
+    with st.expander("Expert settings"), show.problems():
         with st.container(horizontal=True):
             _choice(
                 "One-way column", "one_way_column", plan, columns, help="Used only when the codes are obeyed."

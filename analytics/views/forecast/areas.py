@@ -10,9 +10,9 @@ import numpy as np
 import pandas as pd
 import shapely
 
+from analytics import words
 from analytics.forecast.trends import Trends
 from analytics.spatial.projection import Floats
-from analytics.views import words
 from analytics.views.colors import BLUE, GRAY, RED, Scale
 from analytics.views.maps import Features
 

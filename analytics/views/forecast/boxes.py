@@ -7,11 +7,11 @@ import numpy as np
 import pandas as pd
 from scipy import ndimage
 
+from analytics import words
 from analytics.forecast.backtest import Score
 from analytics.forecast.calendar import day_of
 from analytics.forecast.hot_spots import HotSpots
 from analytics.units import Units
-from analytics.views import words
 from analytics.views.colors import BLUES, RED, Scale
 from analytics.views.forecast import models
 from analytics.views.maps import Features, Surface

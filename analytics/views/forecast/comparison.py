@@ -8,11 +8,11 @@ import altair as alt
 import numpy as np
 import pandas as pd
 
+from analytics import words
 from analytics.forecast.backtest import Score, Window
 from analytics.forecast.calendar import day_of
 from analytics.spatial.projection import Floats
 from analytics.units import Units
-from analytics.views import words
 from analytics.views.colors import CATEGORIES, GRAY
 from analytics.views.forecast.boxes import area_share, doubt, span
 from analytics.views.forecast.models import NAMES

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable
 
+from analytics import words
 from analytics.forecast.models import Model
 from analytics.forecast.models.auto import Mixture, Part
 from analytics.forecast.models.kde import Kde
@@ -10,7 +11,6 @@ from analytics.forecast.models.promap import ProMap
 from analytics.forecast.models.rtm import Effect, Terrain
 from analytics.forecast.models.sepp import Sepp
 from analytics.units import Units
-from analytics.views import words
 
 NAMES = {
     "auto": "Automatic mixture",

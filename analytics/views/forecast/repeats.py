@@ -7,9 +7,9 @@ import altair as alt
 import numpy as np
 import pandas as pd
 
+from analytics import words
 from analytics.forecast.knox import Knox
 from analytics.units import Units
-from analytics.views import words
 from analytics.views.colors import FALL_TO_RISE
 
 # A ratio is worth acting on from this size, if it is also unlikely to be chance.
@@ -22,7 +22,7 @@ def sentence(result: Knox, units: Units) -> str:
     real, ratios = result.p_values[:, 0] <= SIGNIFICANT, result.ratios[:, 0]
     notable = int(np.cumprod((real & (ratios >= NOTABLE_RATIO))[1:]).sum())
     soon, reach = f"within {words.counted(result.limits_days[0], 'day')}", max(notable, 1)
-    repeats = f" At the same place, it does so {ratios[0]:.1f} times as often." if real[0] else ""
+    repeats = f" At the same place, that rate is {ratios[0]:.1f} times chance." if real[0] else ""
     if not real[1]:
         return (
             f"There is no clear near-repeat pattern: another incident follows nearby {soon} "
@@ -30,8 +30,8 @@ def sentence(result: Knox, units: Units) -> str:
         )
     ratio = result.observed[1 : reach + 1, 0].sum() / result.expected[1 : reach + 1, 0].sum()
     return (
-        f"After an incident, another follows {soon} and {units.distance(result.limits_m[reach])} {ratio:.2f} "
-        f"times as often as by chance{'' if notable else ', which is a weak pattern'}.{repeats}"
+        f"Within {units.distance(result.limits_m[reach])} of an incident, another follows {soon} at {ratio:.2f} "
+        f"times the rate of chance{'' if notable else ', which is a weak pattern'}.{repeats}"
     )
 
 

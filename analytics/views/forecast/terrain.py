@@ -3,9 +3,9 @@
 import numpy as np
 import pandas as pd
 
+from analytics import words
 from analytics.forecast.models.rtm import Terrain
 from analytics.units import Units
-from analytics.views import words
 from analytics.views.colors import Scale
 from analytics.views.exports import Download, table_download
 from analytics.views.maps import Surface

@@ -3,8 +3,8 @@
 import numpy as np
 import pandas as pd
 
+from analytics import words
 from analytics.nibrs.counties import counties, placed
-from analytics.views import words
 from analytics.views.colors import GRAY, Scale
 from analytics.views.maps import Features, Map
 

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 from scipy import stats
 
+from analytics import words
 from analytics.nibrs.clustering import LEAST_AGREEMENT, LEAST_RECOVERY, METHODS
 from analytics.nibrs.correlation import SAME_RANKING
 from analytics.nibrs.matrix import Matrix
@@ -18,7 +19,6 @@ from analytics.nibrs.results import (
     Profiles,
     Ranking,
 )
-from analytics.views import words
 from analytics.views.jurisdictions.tables import is_small
 
 

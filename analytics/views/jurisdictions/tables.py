@@ -5,10 +5,10 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
+from analytics import words
 from analytics.nibrs.matrix import Matrix
 from analytics.nibrs.results import Clusters, Profiles, Ranking
 from analytics.privacy import SMALLEST_COUNT
-from analytics.views import words
 
 WITHHELD = f"A blank stands for a count under {SMALLEST_COUNT}, or a rate from which one could be worked out."
 # The attributes whose shares the quality panel gives.

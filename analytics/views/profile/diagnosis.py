@@ -7,7 +7,7 @@ from analytics.profiling.diagnostics import FOLDS, THRESHOLDS_MILES, Diagnosis, 
 from analytics.profiling.settings import LEVELS, METHODS
 from analytics.units import Units
 from analytics.views.profile.sentences import p_text
-from analytics.views.words import counted, percent
+from analytics.words import counted, percent
 
 
 def verdict_sentence(found: Diagnosis) -> str:

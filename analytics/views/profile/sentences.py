@@ -7,7 +7,7 @@ from analytics.spatial.decay import Decay
 from analytics.spatial.neighbors import MOST_SIMULATED
 from analytics.spatial.projection import Floats
 from analytics.units import Units
-from analytics.views.words import counted, listed, percent
+from analytics.words import counted, listed, percent
 
 NOT_EVIDENCE = "A profile orders a search. It is not evidence."
 SIGNIFICANT = 0.05
