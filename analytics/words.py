@@ -30,3 +30,8 @@ def listed(names: Sequence[str], most: int = 4) -> str:
     """`A, B and C`, or `A, B, C and 5 more`."""
     shown = list(names) if len(names) <= most else [*names[: most - 1], f"{len(names) - most + 1} more"]
     return " and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))
+
+
+def area(name: str) -> str:
+    """`B05`, but `area 5`: in a sentence a bare number reads as a count."""
+    return f"area {name}" if name.isdecimal() else name

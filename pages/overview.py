@@ -14,9 +14,12 @@ LENGTHS = {"7": "7 days", "28": "28 days", "91": "13 weeks", "364": "52 weeks"}
 
 context = page.begin("overview")
 summary = context.incidents.everything().summary()
+by_day = summary.dated and not summary.by_month
 match controls.tabs(PARTS | DETAILED_PARTS if context.detail else PARTS, key="overview.part"):
     case "summary":
-        for analysis in (overview.headline, overview.density, overview.weekly):
+        panels = [overview.headline, overview.density, overview.weekly]
+        # Without days the first panel can only say why it is missing, so it goes last.
+        for analysis in panels if by_day else [*panels[1:], panels[0]]:
             show.finding(analysis, context, OverviewOptions())
     case "table":
         group = controls.choice("One row per", overview.GROUPS, key="overview.group", width=240)
@@ -29,7 +32,6 @@ match controls.tabs(PARTS | DETAILED_PARTS if context.detail else PARTS, key="ov
     case "repeats":
         show.finding(overview.repeats, context, OverviewOptions())
     case "recent":
-        by_day = summary.dated and not summary.by_month
         length = int(controls.choice("The last", LENGTHS, key="overview.recent", width=240)) if by_day else 7
         pick = bool(summary.located) and not access.current().is_viewer
         if show.finding(overview.recent, context, OverviewOptions(recent_days=length), pick=pick) and pick:

@@ -30,6 +30,7 @@ def data_dir(tmp_path_factory, monkeypatch):
     """No test touches the real data folder."""
     folder = tmp_path_factory.mktemp("data")
     monkeypatch.setenv("BEATLENS_DATA_DIR", str(folder))
+    monkeypatch.setenv("BEATLENS_DEBUG", "1")
     server.settings.cache_clear()
     server.catalogue.cache_clear()
     return folder
@@ -86,7 +87,7 @@ def open_page(sample, monkeypatch):
     def run(name, workspace=None, *, token=None, settings=None):
         token = links.owner_token(workspace) if workspace else token
         link = token and links.redeem(server.catalogue(), token, browser)
-        app = AppTest.from_file(ROOT / "tests" / "app_under_test.py", default_timeout=180)
+        app = AppTest.from_file(ROOT / "tests" / "app_script.py", default_timeout=180)
         app.switch_page(str(ROOT / "pages" / f"{name}.py"))
         app.query_params.update(
             {access.LINK_PARAMETER: link.id if link else access.SAMPLE, **(settings or {})}

@@ -41,7 +41,7 @@ class Calendar:
             )
         if gaps:
             said.append(
-                f"The data has no incidents at all on {words.counted(len(gaps), 'day')} in "
+                f"The data has no incidents at all on {words.counted(len(gaps), 'day')}, from "
                 f"{words.days(gaps[0], gaps[-1])}. An export may be missing, so changes that this could cause "
                 "are not flagged."
             )

@@ -72,7 +72,7 @@ class Context:
         """The filter in words, such as `Burglary in B05, Nov 17 to Dec 14, 2025`."""
         incidents = self.incidents
         text = words.listed(incidents.offenses) or "All offenses"
-        text += f" in {words.listed(incidents.areas)}" if incidents.areas else ""
+        text += f" in {words.listed([*map(words.area, incidents.areas)])}" if incidents.areas else ""
         if covered := incidents.period():
             text += f", {words.days(incidents.first or covered[0], incidents.last or covered[1])}"
         return text

@@ -4,6 +4,8 @@ Modules import numerical libraries inside their commands, so that `--help` stays
 """
 
 import importlib
+import io
+import os
 import pkgutil
 import sys
 
@@ -25,9 +27,17 @@ def main() -> None:
     arguments = sys.argv[1:]
     if not arguments or (arguments[0].startswith("-") and arguments[0] != "--help"):
         arguments = ["serve", *arguments]
+    # A Windows scheduler's log cannot hold every character.
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")
     try:
         app(arguments, prog_name="beatlens")
     except InputError as error:
         hint = f" Use {error.option} to settle it." if isinstance(error, Question) else ""
         typer.echo(f"Error: {error}{hint}", err=True)
         sys.exit(2)
+    except Exception as error:
+        if os.environ.get("BEATLENS_DEBUG"):
+            raise
+        sys.exit(f"Something went wrong in Beatlens: {error!r}. Set BEATLENS_DEBUG=1 to see where.")

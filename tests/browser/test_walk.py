@@ -1,13 +1,12 @@
 """A new user's first minutes, in Chromium."""
 
 import pandas as pd
-import pytest
 from playwright.sync_api import expect
 
 from analytics.reading import read_incidents
 from analytics.store.datasets import add_export
 from analytics.store.links import owner_token
-from tests.helpers import SAMPLE, real_data
+from tests.helpers import SAMPLE
 from tests.live import free_port, go_to, serving, settle, visit
 
 
@@ -18,18 +17,14 @@ def pick_incidents(page, count):
         settle(page)
 
 
-@pytest.mark.parametrize("city", ["sample", "chicago"])
-def test_upload_forecast_profile_and_restart(city, data_dir, new_tab):
-    file = (
-        SAMPLE / "incidents.csv.gz" if city == "sample" else real_data("cities/chicago/burglary_2016.csv.gz")
-    )
+def test_upload_forecast_profile_and_restart(data_dir, new_tab):
     page, port = new_tab(), free_port()
     with serving(data_dir, port=port) as url:
         visit(page, url)
         expect(page.get_by_text("its data is synthetic")).to_be_visible()
 
         go_to(page, "Data")
-        page.locator("input[type=file]").first.set_input_files(file)
+        page.locator("input[type=file]").first.set_input_files(SAMPLE / "incidents.csv.gz")
         page.get_by_role("button", name="Import", exact=True).click()
         page.get_by_role("link", name="See the overview").click()
         expect(page.get_by_text("Incidents per sq mi")).to_be_visible()

@@ -10,6 +10,8 @@ from analytics.analyses.overview.places import density_surface, repeat_table
 from analytics.errors import InputError
 from analytics.overview.aoristic import busiest_hours
 from analytics.overview.shifts import shifts
+from analytics.reading import read_incidents
+from analytics.store.datasets import add_export
 from analytics.units import Units
 from tests.helpers import incidents_of
 
@@ -109,3 +111,11 @@ def test_table_chart_map_and_download_agree(sample):
 def test_the_samples_planted_spike_leads_the_page(sample):
     sentence = overview.headline(Context(sample), overview.OverviewOptions()).sentence
     assert "Clearly up: Theft from vehicle in B05 (13 to 49)" in sentence
+
+
+def test_an_extra_monday_does_not_make_it_the_busiest_day(workspace):
+    days = pd.date_range("2024-01-01 10:15", periods=8)
+    rows = pd.DataFrame({"date": days.repeat([4, 4, 6, 4, 4, 4, 4, 4]).astype(str)})
+    add_export(workspace, "Eight days", read_incidents(rows), "a.csv")
+    sentence = overview.day_and_hour(Context(workspace), overview.OverviewOptions()).sentence
+    assert "The busiest day is Wednesday, with 6.0 on average" in sentence

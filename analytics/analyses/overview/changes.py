@@ -123,7 +123,7 @@ def _movers(incidents: Incidents, period: Period, days: Calendar) -> str:
             way=_directions(rows, period, period.before_name, days, limit), size=abs(now**0.5 - before**0.5)
         )
         for _, row in rows[rows["way"] != 0].sort_values("size", ascending=False).iterrows():
-            name = " in ".join(row[label] for label in ("Offense", "Area") if label in row)
+            name = row["Offense"] + (f" in {words.area(row['Area'])}" if "Area" in row else "")
             moved[row["way"]].append(f"{name} ({row[period.before_name]:,} to {row[period.name]:,})")
     return "".join(
         f" {word}: {words.listed(moved[way], most=3)}."
@@ -159,7 +159,7 @@ def table(context: Context, options: OverviewOptions) -> Finding:
         notes.append(f"Blank: a count under {SMALLEST_COUNT}, or one that would give such a count away.")
     return Finding(
         f"Incidents by {GROUPS[options.group].lower()}, to {words.day(days.last)}. "
-        f"{flagged.sum() or 'None'} of the {words.counted(len(flagged), 'row')} changed beyond chance in some period.",
+        f"{flagged.sum() or 'None'} of the {words.counted(len(flagged), 'row')} changed beyond chance in any period.",
         warnings=days.warnings(date(days.last.year - 1, 1, 1)),
         table=rows,
         notes=notes,

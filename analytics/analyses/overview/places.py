@@ -191,7 +191,7 @@ def recent(context: Context, options: OverviewOptions) -> Finding:
         latest(context.incidents, options.recent_days),
     )
     count, mapped = chosen.summary().incidents, rows.dropna(subset="lon")
-    when = f" in {words.days(chosen.first, chosen.last)}" if chosen.first and chosen.last else ""
+    when = f" for {words.days(chosen.first, chosen.last)}" if chosen.first and chosen.last else ""
     if not count:
         return Finding(f"There were none of these incidents{when}.")
     notes = [f"The list and map show the latest {len(rows):,}; the download has all."] * (count > len(rows))

@@ -1,5 +1,7 @@
 """When in the week incidents happen."""
 
+from dataclasses import replace
+
 import pandas as pd
 
 from analytics import words
@@ -33,7 +35,6 @@ def day_and_hour(context: Context, options: OverviewOptions) -> Finding:
     if not context.detail and summary.timed < SMALLEST_COUNT:
         raise InputError("There are too few incidents for this link to show their times.")
     hour, share = busiest_hours(week.to_numpy(), BUSY_HOURS)
-    by_day = week.sum(axis=1) / summary.timed
     long = int(context.incidents.query("overview/time_windows")["long"].sum())
     notes = [
         f"{context.selection()}: {words.counted(summary.timed, 'incident')}.",
@@ -47,9 +48,24 @@ def day_and_hour(context: Context, options: OverviewOptions) -> Finding:
     cells = week.round(2).rename_axis(index="Day", columns="Hour").stack().rename("Incidents").reset_index()
     return Finding(
         f"The busiest {BUSY_HOURS} hours are {hour:02}:00 to {(hour + BUSY_HOURS) % 24:02}:00, with "
-        f"{words.percent(share)} of incidents. The busiest day is {by_day.idxmax()}, with "
-        f"{words.percent(by_day.max())}.",
+        f"{words.percent(share)} of incidents.{_busiest_day(context.incidents)}",
         charts=[week_chart(cells)],
         notes=notes,
         downloads=[table_download("CSV", "day-and-hour", cells, public=True)],
+    )
+
+
+def _busiest_day(incidents: Incidents) -> str:
+    """By the daily mean, since a period may hold five Tuesdays and four Wednesdays."""
+    covered = incidents.period()
+    assert covered
+    span = max(covered[0], incidents.first or covered[0]), min(covered[1], incidents.last or covered[1])
+    days = pd.date_range(*span).day_name().value_counts()
+    inside = replace(incidents, first=span[0], last=span[1])
+    if len(days) < len(WEEKDAYS) or not inside.summary().timed:
+        return ""
+    means = week_table(inside).sum(axis=1) / days
+    return (
+        f" The busiest day is {means.idxmax()}, with {means.max():,.1f} on average, "
+        f"against {means.min():,.1f} on a {means.idxmin()}."
     )

@@ -35,7 +35,7 @@ def weekly(context: Context, options: OverviewOptions) -> Finding:
     rows = rows[daily.groupby(ends).size() >= 7]
     if len(rows) <= FEWEST:
         raise InputError(
-            f"A trend needs {FEWEST + 1} {unit}s of data, and there are {len(rows)}. Import more."
+            f"A trend needs {FEWEST + 1} {unit}s of data, and this has {len(rows)}. Import more."
         )
     counts = rows["Incidents"].mask(rows["Incomplete"])
     if not context.detail:

@@ -53,7 +53,7 @@ def trend_sentence(areas: pd.DataFrame, trends: Trends, period: Period) -> str:
         record = f", {1 - error / plain:.0%} less than a plain mean"
     else:
         record = ", no better than a plain mean"
-    lead = f"For {period}, expect the most crime, weighted by severity, in {words.listed(list(areas['area'][:3]))}. "
+    lead = f"For {period}, expect the most crime, weighted by severity, in {words.listed([*map(words.area, areas['area'][:3])])}. "
     return (lead if len(areas) else "") + (
         f"In {words.counted(trends.windows, 'test')} on earlier dates, the {NAMES[trends.method].lower()} "
         f"typically missed an area's severity by {error:,.1f}{record}."
@@ -155,7 +155,7 @@ def _whole_numbers(values: pd.Series) -> Scale:
 
 def roster_sentence(areas: pd.DataFrame, officers: int, period: Period) -> str:
     top = [
-        f"{count} in {name}"
+        f"{count} in {words.area(name)}"
         for name, count in zip(areas["area"][:3], areas["officers"], strict=False)
         if count
     ]

@@ -2,4 +2,5 @@
 
 from analytics.ui import frame
 
-frame.run()
+if __name__ == "__main__":
+    frame.run()
