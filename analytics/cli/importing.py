@@ -42,7 +42,7 @@ def import_file(
 ) -> None:
     """Add an export to a workspace, as an upload does. The server may be running."""
     from analytics.store.catalogue import Catalogue
-    from analytics.store.datasets import import_export, read_for
+    from analytics.store.datasets import import_export, read_for, zone_in_doubt
     from analytics.store.datasets.dataset import name_from
     from analytics.store.incidents import Incidents
     from analytics.store.links import owner_token
@@ -54,6 +54,8 @@ def import_file(
     found = find_workspace(catalogue, workspace)
     joins = _dataset_in(found, dataset) if found else None
     read = read_for(joins, file, reading.options())
+    if zone_in_doubt(joins, read, reading.options()):
+        raise Question(f"{read.report.zone_warning} If not, set it to {read.options.timezone}.", "--timezone")
     name = joins.name if joins else dataset or name_from(file.name)
     with nullcontext(found) if found else new_workspace(catalogue, workspace) as target:
         stored, done = import_export(

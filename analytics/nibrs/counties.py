@@ -41,6 +41,15 @@ def counties() -> pd.DataFrame:
     return table.set_index(layer["id"].rename("fips"))
 
 
+def county_at(lon: float, lat: float) -> str | None:
+    """Such as `Cook, IL`, or None outside the United States."""
+    found = counties()[shapely.intersects_xy(counties()["shape"].to_numpy(), lon, lat)]
+    postal = {entry[2:]: entry[:2] for entry in _STATES.split()}
+    return next(
+        (f"{row.name}{' city' * row.is_city}, {postal[row.state]}" for row in found.itertuples()), None
+    )
+
+
 @cache
 def _state_codes() -> dict[str, str]:
     states = _layer("states")

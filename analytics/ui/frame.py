@@ -10,7 +10,7 @@ from analytics.ui.pages import PAGES, page_file
 WATCH_SECONDS = 3
 
 _STYLE = """<style>
-[data-testid="stMainBlockContainer"] { padding: 2rem 2.2rem 4rem; max-width: 1400px }
+[data-testid="stMainBlockContainer"] { padding: 2.6rem clamp(1rem, 5vw - 26px, 2.2rem) 4rem; max-width: 1400px }
 [data-testid="stHeader"] { background: transparent; pointer-events: none }
 [data-testid="stToolbar"] { pointer-events: none }
 [data-testid="stHeader"] button { pointer-events: auto }
@@ -30,7 +30,7 @@ _LOGO = f"""<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 150 32">{_LENS}
 
 def run() -> None:
     # Without an icon of ours, the browser would fetch the page's from Google.
-    st.set_page_config(page_icon=_ICON, layout="wide")
+    st.set_page_config(page_icon=_ICON, layout="wide", initial_sidebar_state=230)
     st.html(_STYLE)
     st.logo(_LOGO, size="large", icon_image=_ICON)
     granted = access.find()

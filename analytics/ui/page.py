@@ -19,9 +19,12 @@ def begin(name: str, *, filtered: bool = True) -> Context:
         if granted.is_owner and name in ANALYSES:
             sharing.button(granted.workspace, name)
     if granted.link is None:
-        st.caption(
-            "Alder Falls is a fictional city, and its data is synthetic. Upload your own on the Data page."
+        next_step = (
+            "A file that you import goes into a private workspace."
+            if name == "data"
+            else "Upload your own on the Data page."
         )
+        st.caption(f"Alder Falls is a fictional city, and its data is synthetic. {next_step}")
     elif granted.previewing:
         st.info("This is a preview of what the link shows.", icon=":material/visibility:")
     return Context(

@@ -76,7 +76,7 @@ def parts(result: Finding, context: Context, key: str, *, pick: bool = False) ->
     for warning in result.warnings:
         st.warning(plain(warning), icon=":material/warning:")
     if result.figures:
-        with st.container(horizontal=True, gap="large"):
+        with st.container(horizontal=True, gap="medium"):
             for label, value in result.figures:
                 st.metric(plain(label), plain(value), width="content")
     chosen = st.session_state[f"picked:{key}"] = Picked()
@@ -100,14 +100,14 @@ def parts(result: Finding, context: Context, key: str, *, pick: bool = False) ->
                 downloads.button(download, key)
 
 
-def table(rows: pd.DataFrame, *, pick_key: str | None = None) -> list[int]:
+def table(rows: pd.DataFrame, *, pick_key: str | None = None, **style: Any) -> list[int]:
     """Draw a table. With a `pick_key` its rows can be ticked; the result is their positions."""
     columns = {
         name: st.column_config.NumberColumn(format="%.5f" if name in DEGREES else "localized")
         for name in rows.select_dtypes("number")
     }
-    style: dict[str, Any] = {"hide_index": True, "placeholder": "", "column_config": columns}
-    style["width"] = "stretch" if rows.shape[1] > 4 else "content"
+    style |= {"hide_index": True, "placeholder": "", "column_config": columns}
+    style["width"] = "stretch" if pick_key or rows.shape[1] > 4 else "content"
     if wordy := [name for name in rows.select_dtypes("string") if rows[name].str.len().gt(LONG_TEXT).any()]:
         # Tall rows make their text wrap.
         columns |= {name: st.column_config.TextColumn(width="large") for name in wordy}

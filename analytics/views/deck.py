@@ -13,7 +13,7 @@ from analytics.views.colors import rgb
 from analytics.views.maps import Features, Map, Surface, mercator
 
 HEIGHT = 540
-_NARROWEST = 640  # the width that the view must fit, since the server cannot know the real one
+_NARROWEST = 590  # a tablet's width, which the view must fit since the server cannot know the real one
 
 
 class _CompactDeck(pydeck.Deck):  # type: ignore[misc]

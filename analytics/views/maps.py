@@ -127,7 +127,7 @@ class Map:
     """Layers, bottom first, over a backdrop. The view fits `focus` or, without one, the layers."""
 
     layers: Sequence[Layer]
-    backdrop: Sequence[Features] = field(default_factory=tuple)
+    backdrop: Sequence[Layer] = field(default_factory=tuple)
     focus: Bounds | None = None
 
     def public(self) -> Self:

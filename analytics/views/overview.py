@@ -24,7 +24,7 @@ def weekly_chart(rows: pd.DataFrame, unit: str) -> Any:
     base = alt.Chart(points).encode(
         x=alt.X("Ending:T", title=f"{unit.title()} ending", axis=alt.Axis(format="%b %-d, %Y", tickCount=7))
     )
-    band = base.mark_area(opacity=0.25).encode(y="Low:Q", y2="High:Q", color=alt.datum("Expected range"))
+    band = base.mark_area(fillOpacity=0.25).encode(y="Low:Q", y2="High:Q", color=alt.datum("Expected range"))
     line = (
         base.transform_filter("!datum.Incomplete")
         .mark_line(color=BLUE, strokeWidth=1.5)
@@ -32,7 +32,9 @@ def weekly_chart(rows: pd.DataFrame, unit: str) -> Any:
     )
     dots = base.mark_circle(opacity=1).encode(
         y=alt.Y("Incidents:Q", title=f"Incidents a {unit}"),
-        color=alt.Color("kind:N", scale=colors, legend=alt.Legend(title=None, orient="top", symbolOpacity=1)),
+        color=alt.Color(
+            "kind:N", scale=colors, legend=alt.Legend(title=None, orient="top", symbolType="square")
+        ),
         size=alt.condition("datum.kind == 'Incidents'", alt.value(14), alt.value(60)),
         tooltip=["Ending:T", "Incidents:Q", "Expected:Q", "Low:Q", "High:Q"],
     )

@@ -5,7 +5,7 @@ import pytest
 from analytics.store.catalogue import Catalogue
 from analytics.store.links import redeem
 from analytics.store.workspaces import all_workspaces
-from tests.data.exports import crimes
+from tests.data.exports import by_day, crimes
 
 
 @pytest.fixture
@@ -47,3 +47,9 @@ def test_a_distant_file_needs_its_option(run):
 def test_a_failed_import_leaves_no_workspace(run, data_dir, rows):
     assert run(rows).code == 2
     assert not all_workspaces(Catalogue(data_dir))
+
+
+def test_local_times_marked_as_utc_are_not_stored_unasked(run):
+    done = run(by_day(0))
+    assert done.code == 2 and "--timezone" in done.err
+    assert run(by_day(0), "--timezone", "as-written").code == 0

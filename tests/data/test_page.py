@@ -112,6 +112,7 @@ def test_a_system_is_found_from_the_state(uploading, workspace):
 
 def test_false_utc_is_fixed_in_one_click(uploading, workspace):
     app = uploading(by_day(0), workspace)
+    assert labeled(app.button, "Import").disabled
     press(app, "Keep the times as written")
     press(app, "Import")
     assert not stored(workspace)["start"].dt.hour.between(2, 6).any()

@@ -25,7 +25,7 @@ def of(*frames):
 
 def test_a_leap_day_is_compared_with_february_28():
     table = change_table(of(daily("2022-12-01", "2024-02-29")))
-    assert table.iloc[0, 1:9].to_dict() == {
+    assert table.iloc[0, 3:].to_dict() == {
         "7 days": 7, "Prior 7": 7, "7, last year": 7,
         "28 days": 28, "Prior 28": 28, "28, last year": 28,
         "Year to date": 60, "YTD, last year": 59,
@@ -56,7 +56,7 @@ def test_the_last_day_counts_to_its_last_minute():
 
 def test_periods_that_the_data_does_not_cover_are_left_out_rather_than_zero():
     table = change_table(of(daily("2024-05-01", "2024-06-09")))
-    assert list(table) == ["Offense", "7 days", "Prior 7", "28 days", "Vs. prior"]
+    assert list(table) == ["Offense", "Vs. prior", "7 days", "Prior 7", "28 days"]
 
 
 def test_months_alone_are_refused():

@@ -5,8 +5,9 @@ import pandas as pd
 import pytest
 
 from analytics.analyses import overview
+from analytics.analyses.backdrop import backdrop, density_surface
 from analytics.analyses.context import Context, Filter
-from analytics.analyses.overview.places import density_surface, repeat_table
+from analytics.analyses.overview.places import repeat_table
 from analytics.errors import InputError
 from analytics.overview.aoristic import busiest_hours
 from analytics.overview.shifts import shifts
@@ -119,3 +120,12 @@ def test_an_extra_monday_does_not_make_it_the_busiest_day(workspace):
     add_export(workspace, "Eight days", read_incidents(rows), "a.csv")
     sentence = overview.day_and_hour(Context(workspace), overview.OverviewOptions()).sentence
     assert "The busiest day is Wednesday, with 6.0 on average" in sentence
+
+
+def test_a_viewers_backdrop_holds_only_the_incidents_of_their_link(workspace):
+    rows = pd.DataFrame({"offense": ["Theft", "Rape"], "lon": [-90.0, -90.01], "lat": [40.0, 40.01]})
+    add_export(workspace, "Two", read_incidents(rows), "a.csv")
+    viewer, thefts = replace(workspace, read_only=True), Filter("Two", ("Theft",))
+    assert len(backdrop(Context(workspace, thefts))[0].geometry) == 2
+    assert [point.x for point in backdrop(Context(viewer, thefts))[0].geometry] == [-90]
+    assert backdrop(Context(viewer)) == []

@@ -1,4 +1,4 @@
-"""format_1.zip is a data folder as the first release wrote it, from synthetic data. Every release must open it whole."""
+"""format_1.zip is a synthetic data folder as the first release wrote it. Every release must open it whole."""
 
 import zipfile
 from pathlib import Path

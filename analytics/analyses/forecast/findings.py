@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from analytics import words
-from analytics.analyses.backdrop import backdrop
+from analytics.analyses.backdrop import backdrop, focus
 from analytics.analyses.context import Context
 from analytics.analyses.findings import finding
 from analytics.analyses.forecast.boxes import box_layer, tested_layer
@@ -41,6 +41,7 @@ def hot_spots(context: Context, options: ForecastOptions) -> Finding:
         map=Map(
             [boxes.risk_surface(spots, context.units), boxes.box_features(layer, spots, context.units)],
             backdrop(context),
+            focus(context),
         ),
         table=boxes.box_table(layer),
         notes=[f"{context.selection()}.", *notes, *boxes.method_notes(spots, result.score, context.units)],
@@ -79,7 +80,7 @@ def risk_terrain(context: Context, options: ForecastOptions) -> Finding:
     return Finding(
         terrain.sentence(model, context.units),
         warnings=models.warnings(model),
-        map=Map([terrain.surface(model)], backdrop(context)) if context.detail else None,
+        map=Map([terrain.surface(model)], backdrop(context), focus(context)) if context.detail else None,
         table=table,
         notes=[f"{context.selection()}.", *notes, models.settings(model, context.units), terrain.CAUTION],
         downloads=[table_download("Factors (CSV)", "risk-factors", table, public=True)],

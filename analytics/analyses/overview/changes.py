@@ -32,8 +32,9 @@ def change_table(incidents: Incidents, group: str = "offense") -> pd.DataFrame:
             choices = np.array(["", f"▲ {period.short}", f"▼ {period.short}"])
             column = ON_PRIOR if earlier == period.before_name else ON_LAST_YEAR
             marks.setdefault(column, []).append(choices[_directions(rows, period, earlier, days)])
-    for column, each in marks.items():
-        rows[column] = ["  ".join(filter(None, row)) for row in zip(*each, strict=True)]
+    # Beside the names, where a narrow screen still shows them.
+    for at, (column, each) in enumerate(marks.items(), start=2 if group == "both" else 1):
+        rows.insert(at, column, ["  ".join(filter(None, row)) for row in zip(*each, strict=True)])
     return rows
 
 

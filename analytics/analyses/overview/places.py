@@ -8,38 +8,24 @@ import pandas as pd
 import shapely
 
 from analytics import words
-from analytics.analyses.backdrop import backdrop, sample_of_places
+from analytics.analyses.backdrop import backdrop, density_surface, focus
 from analytics.analyses.calendar import calendar
 from analytics.analyses.context import Context
 from analytics.analyses.findings import finding
 from analytics.analyses.overview.options import OverviewOptions
 from analytics.errors import InputError
-from analytics.memory import remembered
 from analytics.overview.shifts import shifts
 from analytics.privacy import SMALLEST_COUNT, count_text, withheld
 from analytics.spatial.projection import extent
 from analytics.store.incidents import Incidents
-from analytics.units import Units
 from analytics.views.colors import BLUE, RED, Scale
 from analytics.views.exports import table_download
 from analytics.views.finding import Finding
-from analytics.views.heatmap import heatmap
-from analytics.views.maps import Features, Map, Surface
+from analytics.views.maps import Features, Map
 from analytics.views.overview import incident_table, incident_tips
 
 MOST_PLACES = 50
 MOST_RECENT = 2_000
-BINS_ACROSS = 500
-
-
-@remembered
-def density_surface(incidents: Incidents, units: Units) -> Surface:
-    incidents.require_places()
-    west, south, east, north = extent(*sample_of_places(incidents).to_numpy().T)
-    # A viewer's map shows counts, so its bins must not move an incident into the next cell.
-    step = max(east - west, north - south, 0.005) / BINS_ACROSS if incidents.detail else 1e-7
-    lon, lat, counts = incidents.query("overview/bins", step=step).to_numpy(float).T
-    return heatmap(lon, lat, units, counts=counts, detail=incidents.detail)
 
 
 @finding("overview", "Heatmap", public=True)
@@ -64,7 +50,7 @@ def density(context: Context, options: OverviewOptions) -> Finding:
     sentence = f"The map shows where {words.counted(summary.located, 'incident')} happened."
     if context.detail and summary.located >= 100:
         sentence += f" Half of them are concentrated in about {context.units.area(half_m2)}."
-    return Finding(sentence, map=Map([surface], backdrop(context)), notes=notes)
+    return Finding(sentence, map=Map([surface], backdrop(context), focus(context)), notes=notes)
 
 
 @finding("overview", "Where it rose or fell", public=True)

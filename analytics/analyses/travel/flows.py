@@ -155,7 +155,8 @@ def between_zones(context: Context, options: Plan) -> Finding:
         notes=[
             f"The map has the {LINES_ON_MAP} largest flows; each bows to the right on its way from home to crime.",
             *text.notes,
-            f"{amount(result.trips.external)} external trips have no known length.",
+            *[f"{amount(result.trips.external)} external trips have no known length."]
+            * bool(result.trips.external),
             *privacy.notes(context),
         ],
         downloads=[Download("Predicted matrix", "predicted.csv", lambda: _predicted_csv(sources, options))],

@@ -3,7 +3,7 @@
 answers → a Reading → comparison (matching) → importing → rules → the table that analyses query.
 """
 
-from analytics.store.datasets.answers import read_for
+from analytics.store.datasets.answers import read_for, zone_in_doubt
 from analytics.store.datasets.comparison import Comparison, compare
 from analytics.store.datasets.dataset import Changes, Dataset, Import, all_datasets, find_dataset
 from analytics.store.datasets.importing import add_export, import_export, undo_import
@@ -24,4 +24,5 @@ __all__ = [
     "set_excluded",
     "set_groups",
     "undo_import",
+    "zone_in_doubt",
 ]

@@ -60,6 +60,14 @@ def read_for(dataset: Dataset | None, source: Source, given: ReadOptions = DEFAU
     return reading
 
 
+def zone_in_doubt(dataset: Dataset | None, reading: Reading, given: ReadOptions) -> bool:
+    """Whether the hours speak against the reading of a UTC mark, and nobody has vouched for that reading."""
+    vouched = [past.options["timezone"] for past in dataset.imports[-1:]] if dataset else []
+    return (
+        bool(reading.report.zone_warning) and not given.timezone and reading.options.timezone not in vouched
+    )
+
+
 def columns_for(dataset: Dataset | None, table: Table) -> dict[str, str]:
     """The remembered columns that this table still has. Numbered ones mean nothing in another layout."""
     if dataset is None:

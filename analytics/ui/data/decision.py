@@ -12,6 +12,7 @@ from analytics.store.datasets import (
     Comparison,
     Dataset,
     import_export,
+    zone_in_doubt,
 )
 from analytics.store.datasets.dataset import name_from
 from analytics.store.datasets.extent import FAR_M
@@ -41,7 +42,8 @@ def decision(
     changes = (comparison.without_missing() if remove_missing else comparison).changes
     sentence.markdown(plain(_sentence(reading, dataset, changes)))
     idle = dataset is not None and not (changes.any or comparison.redoes)
-    if row.button("Import", type="primary", disabled=idle, width=140):
+    unsettled = zone_in_doubt(dataset, reading, draft.answers)
+    if row.button("Import", type="primary", disabled=idle or unsettled, width=140):
         with show.problems():
             if not dataset and valid_name(name).casefold() in (other.name.casefold() for other in datasets):
                 raise InputError(f"There is a dataset named {name} already. Choose it, or type another name.")

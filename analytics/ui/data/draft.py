@@ -13,7 +13,7 @@ from analytics.errors import InputError
 from analytics.reading import ReadOptions, Upload
 from analytics.ui import uploads
 from analytics.ui.text import plain
-from analytics.views.maps import Features
+from analytics.views.maps import Layer
 
 T = TypeVar("T")
 
@@ -68,7 +68,7 @@ def upload_box(label: str, key: str, help: str) -> Draft | None:
     return draft
 
 
-def own_backdrop(context: Context) -> list[Features]:
+def own_backdrop(context: Context) -> list[Layer]:
     """What the workspace has already, to lay a new file over. The sample city is no part of a user's map."""
     return [] if context.workspace.read_only else backdrop(context)
 

@@ -22,7 +22,7 @@ from analytics.ui.data.draft import Draft, finish, own_backdrop, upload_box
 from analytics.ui.data.manage import delete_button
 from analytics.ui.text import plain
 from analytics.views.data.previews import layer_map
-from analytics.views.maps import Features, Map
+from analytics.views.maps import Layer, Map
 
 if TYPE_CHECKING:
     import geopandas as gpd
@@ -127,6 +127,6 @@ def _delete(workspace: Workspace, item: Item) -> None:
             refresh(workspace)
 
 
-def _map(layer: "gpd.GeoDataFrame", label: str | None, under: list[Features]) -> Map:
+def _map(layer: "gpd.GeoDataFrame", label: str | None, under: list[Layer]) -> Map:
     labels = list(layer[label].fillna("").astype(str)) if label else None
     return layer_map(layer.geometry, labels, under)

@@ -10,6 +10,7 @@ import streamlit as st
 
 from analytics.analyses.context import Context
 from analytics.errors import InputError, Question
+from analytics.nibrs.counties import county_at
 from analytics.reading import AS_WRITTEN, ReadOptions, System, Table, offer_systems
 from analytics.ui import show
 from analytics.ui.data.draft import Draft, own_backdrop
@@ -196,4 +197,7 @@ def _find_system(draft: Draft, context: Context, table: Table, columns: Mapping[
 
 def _described(number: int, system: System) -> str:
     where = f"{abs(system.lat):.2f}°{'NS'[system.lat < 0]}, {abs(system.lon):.2f}°{'EW'[system.lon < 0]}"
-    return plain(f"({number}) Around {where}: {system.name.replace('_', ' ')}")
+    county = county_at(system.lon, system.lat)
+    return plain(
+        f"({number}) {f'In {county}' if county else f'Around {where}'}: {system.name.replace('_', ' ')}"
+    )

@@ -43,7 +43,11 @@ def _notes(draft: Draft, reading: Reading, comparison: Comparison) -> None:
     warning = reading.report.zone_warning
     if warning:
         st.warning(plain(warning), icon=":material/schedule:")
-        _other_reading(draft, reading)
+        with st.container(horizontal=True):
+            _other_reading(draft, reading)
+            if not draft.answers.timezone:
+                zone = reading.options.timezone
+                st.button("They really are UTC", on_click=lambda: draft.answer(timezone=zone))
     notes = draft.once("notes", reading, lambda: reading.report.notes)
     if "offense" not in reading.columns:
         notes += ("No column was recognized as the offense. If there is one, choose it under Columns.",)

@@ -63,10 +63,7 @@ def _offered(context: Context, key: str, how: str) -> tuple[pd.DataFrame, str]:
 def _in_table(context: Context, key: str) -> Crimes:
     rows, key = _offered(context, key, "Tick")
     shown = rows.rename(columns=_HEADERS | {"lon": "Longitude", "lat": "Latitude"}).dropna(axis=1, how="all")
-    picked = st.dataframe(
-        shown, hide_index=True, placeholder="", height=250, on_select="rerun", key=f"{key} table"
-    )
-    return crimes_of(rows.iloc[picked.selection["rows"]])
+    return crimes_of(rows.iloc[show.table(shown, pick_key=key, height=250)])
 
 
 def _on_map(context: Context, key: str) -> Crimes:

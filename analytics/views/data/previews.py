@@ -9,15 +9,16 @@ import numpy as np
 import pandas as pd
 import shapely
 
+from analytics.nibrs.counties import counties
 from analytics.spatial.projection import Floats, extent
-from analytics.views.colors import BLUE, ORANGE, RED
-from analytics.views.maps import Features, Map
+from analytics.views.colors import BLUE, GRAY, ORANGE, RED
+from analytics.views.maps import Features, Layer, Map
 
 MOST_POINTS = 6_000
 MOST_VERTICES = 30_000
 
 
-def points_map(lon: Floats, lat: Floats, backdrop: Sequence[Features] = ()) -> Map | None:
+def points_map(lon: Floats, lat: Floats, backdrop: Sequence[Layer] = ()) -> Map | None:
     """An even sample of a file's points, or None if it has none. Strays do not set the view."""
     located = np.flatnonzero(~np.isnan(lon))
     if not len(located):
@@ -31,7 +32,7 @@ def points_map(lon: Floats, lat: Floats, backdrop: Sequence[Features] = ()) -> M
     return Map([points], backdrop, extent(lon, lat))
 
 
-def choices_map(lon: Sequence[float], lat: Sequence[float], backdrop: Sequence[Features] = ()) -> Map:
+def choices_map(lon: Sequence[float], lat: Sequence[float], backdrop: Sequence[Layer] = ()) -> Map:
     """Numbered places, of which one is right. Those that would cover each other share a label."""
     numbers = defaultdict(list)
     for number, place in enumerate(zip(np.round(lon, 1), np.round(lat, 1), strict=True), 1):
@@ -40,10 +41,13 @@ def choices_map(lon: Sequence[float], lat: Sequence[float], backdrop: Sequence[F
     labels = [", ".join(map(str, shared)) for shared in numbers.values()]
     title = "Where each system puts the file"
     points = Features.points(title, np.take(lon, at), np.take(lat, at), color=ORANGE, size=6, labels=labels)
-    return Map([points], backdrop, (min(lon) - 1, min(lat) - 1, max(lon) + 1, max(lat) + 1))
+    focus = min(lon) - 1, min(lat) - 1, max(lon) + 1, max(lat) + 1
+    shapes = counties()["shape"].to_numpy()
+    near = shapely.simplify(shapes[shapely.intersects(shapes, shapely.box(*focus))], 0.02)
+    return Map([points], [Features("U.S. counties", near, GRAY, size=0.7, filled=False), *backdrop], focus)
 
 
-def layer_map(shapes: Any, labels: Sequence[str] | None, backdrop: Sequence[Features] = ()) -> Map:
+def layer_map(shapes: Any, labels: Sequence[str] | None, backdrop: Sequence[Layer] = ()) -> Map:
     """A layer, simplified and thinned to what a browser draws quickly."""
     shapes = np.asarray(shapes)
     west, south, east, north = shapely.total_bounds(shapes)

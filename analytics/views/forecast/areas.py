@@ -53,7 +53,8 @@ def trend_sentence(areas: pd.DataFrame, trends: Trends, period: Period) -> str:
         record = f", {1 - error / plain:.0%} less than a plain mean"
     else:
         record = ", no better than a plain mean"
-    lead = f"For {period}, expect the most crime, weighted by severity, in {words.listed([*map(words.area, areas['area'][:3])])}. "
+    busiest = words.listed([words.area(name) for name in areas["area"][:3]])
+    lead = f"For {period}, expect the most crime, weighted by severity, in {busiest}. "
     return (lead if len(areas) else "") + (
         f"In {words.counted(trends.windows, 'test')} on earlier dates, the {NAMES[trends.method].lower()} "
         f"typically missed an area's severity by {error:,.1f}{record}."
