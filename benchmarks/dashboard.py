@@ -23,7 +23,9 @@ def serving(data_dir: Path) -> Iterator[tuple[int, int]]:
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
     options = ["serve", "--no-browser", "--port", str(port), "--data-dir", str(data_dir)]
-    with subprocess.Popen([*COMMAND, *options], stderr=subprocess.DEVNULL) as server:
+    with subprocess.Popen(
+        [*COMMAND, *options], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
+    ) as server:
         try:
             while server.poll() is None:
                 with suppress(OSError), socket.create_connection(("127.0.0.1", port)):

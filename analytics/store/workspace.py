@@ -6,6 +6,7 @@ import os
 import secrets
 import shutil
 import sqlite3
+import time
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
@@ -23,6 +24,7 @@ from analytics.sql import Source
 from analytics.store.catalogue import Catalogue, disk_faults, now
 
 LONGEST_NAME = 100
+GRACE_S = 600
 
 
 @dataclass(frozen=True)
@@ -123,6 +125,7 @@ class Workspace:
             self.catalogue.run(
                 "DELETE FROM items WHERE workspace = ? AND kind = ? AND name = ?", self.id, kind, name
             )
+            self._sweep()
         memory.forget()
         self.log("Deleted", f"{kind} {name}")
 
@@ -132,11 +135,16 @@ class Workspace:
         self._require_writable()
         with disk_faults(), self.lock() as lock:
             self.folder.mkdir(exist_ok=True)
+            needed = self.files()
             try:
                 yield
             finally:
+                # A page that is still at work may need the files that were just replaced. Their date says until when.
+                for path in needed - self.files():
+                    with suppress(OSError):
+                        os.utime(path, (time.time() + GRACE_S,) * 2)
                 if lock.lock_counter == 1:
-                    self._sweep()
+                    self._sweep(spare_until_due=True)
 
     def scratch(self) -> Path:
         """A new path for a file or folder. Use it inside `writing()`, which removes it unless it was saved."""
@@ -146,7 +154,7 @@ class Workspace:
         return FileLock(self.folder.with_suffix(".lock"), is_singleton=True)
 
     def tidy(self) -> None:
-        """Remove what a killed import left behind, unless one is running now."""
+        """Remove replaced files and what a killed import left behind, unless one is running now."""
         with suppress(Timeout), self.lock().acquire(blocking=False):
             self._sweep()
 
@@ -205,11 +213,12 @@ class Workspace:
             partial.replace(final)
         return final.name
 
-    def _sweep(self) -> None:
+    def _sweep(self, *, spare_until_due: bool = False) -> None:
         for path in set(self.folder.glob("*")) - self.files():
             # Windows cannot remove a file that a query still has open; the next sweep will.
             with suppress(OSError):
-                shutil.rmtree(path) if path.is_dir() else path.unlink()
+                if not (spare_until_due and path.stat().st_mtime > time.time() + 5):
+                    shutil.rmtree(path) if path.is_dir() else path.unlink()
 
 
 def valid_name(name: str) -> str:

@@ -3,11 +3,11 @@
 import secrets
 import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 from analytics import memory
 from analytics.errors import InputError
-from analytics.store.catalogue import Catalogue, now
+from analytics.store.catalogue import FORMAT_VERSION, Catalogue, now
 from analytics.store.workspace import Workspace, valid_name
 
 
@@ -68,5 +68,9 @@ def delete_workspace(workspace: Workspace) -> None:
 
 def tidy(catalogue: Catalogue) -> None:
     """Remove what killed imports and deletions left behind."""
+    with suppress(InputError):  # on a full disk, the server must still start
+        catalogue.run(
+            f"PRAGMA user_version = {FORMAT_VERSION}"
+        )  # any write clears SQLite's unfinished journal
     for folder in catalogue.folder.glob("workspaces/*/"):
         Workspace(catalogue, folder.name, "").tidy()

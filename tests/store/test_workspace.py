@@ -1,4 +1,5 @@
 import sqlite3
+import time
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
@@ -8,6 +9,7 @@ import pytest
 from analytics.errors import InputError
 from analytics.memory import remembered
 from analytics.store.catalogue import FORMAT_VERSION, Catalogue
+from analytics.store.workspace import GRACE_S
 from analytics.store.workspaces import all_workspaces, create_workspace, delete_workspace, new_workspace
 
 
@@ -24,13 +26,27 @@ def test_undo_brings_back_the_version_before(workspace):
         save(workspace, number)
     save(workspace, 4, amend=True)
     assert stored(workspace) == 4
+    workspace.tidy()
     assert len(list(workspace.folder.iterdir())) == 2
     workspace.undo("note", "a")
     assert stored(workspace) == 2
 
 
+def test_a_page_at_work_can_finish_on_a_version_that_was_replaced_twice(workspace, monkeypatch):
+    in_use = save(workspace, 1).files["rows"]
+    save(workspace, 2)
+    save(workspace, 3)
+    assert pd.read_parquet(in_use)["n"].item() == 1
+    later = time.time() + GRACE_S
+    monkeypatch.setattr(time, "time", lambda: later)
+    save(workspace, 4)
+    assert not in_use.exists()
+
+
 def test_deleting_leaves_no_trace_on_disk(workspace):
     workspace.save("note", "a", {"rows": pd.DataFrame({"n": [1]})}, {"address": "12 Secret Lane"})
+    for number in (2, 3):
+        save(workspace, number)
     workspace.delete("note", "a")
     assert not list(workspace.folder.iterdir())
     assert b"Secret Lane" not in workspace.catalogue.file.read_bytes()
