@@ -12,7 +12,8 @@ def line(figure: Figure) -> str:
     limits = {"at most": figure.at_most, "at least": figure.at_least}
     target = ", ".join(f"{word} {limit:g}" for word, limit in limits.items() if limit is not None)
     verdict = ("ok" if figure.holds else "SHORT") if target else ""
-    return f"  {verdict:<6}{figure.name:<72}{float(f'{figure.value:.3g}'):>9,g} {figure.unit:<4}{target:<15}{figure.detail}"
+    value = float(f"{figure.value:.3g}")
+    return f"  {verdict:<6}{figure.name:<76}{value:>9,g} {figure.unit:<4}{target:<15}{figure.detail}"
 
 
 def main(wanted: list[str]) -> int:
