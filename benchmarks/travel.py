@@ -51,7 +51,7 @@ def accuracy() -> Iterator[Figure]:
             f"The Hague, {name}: coincidence ratio",
             result.comparison.coincidence_ratio,
             "",
-            detail=f"β {result.impedance.beta:.3f}",
+            detail=f"β {result.impedance.beta:.3f}" if result.impedance else "",
         )
     moved = stages.distribute(sources, Plan(model="observed", impedance="power", minimum=0.05)).moved
     yield Figure("The Hague, power: trips moved by a cell minimum of 0.05", 100 * moved, "%")

@@ -20,7 +20,7 @@ Columns = dict[str, list[str]]
 _NUMBER = r"(no|nr|nbr|num|numb|number|numero|nummer)"
 _KEY = rf"({_NUMBER}|id|key|ref|reference)"
 _CASE = (
-    r"(case|incide?nt|inc|report|rpt|complaint|cmplnt|event|occurrence|crime|file|dr|cc|rd|dc|go"
+    r"(case|incide?nt|inci?|report|rpt|complaint|cmplnt|event|occurrence|crime|file|dr|cc|rd|dc|go"
     r"|caso|vorgang|bo)"
 )
 # Each role's patterns, best first.
@@ -54,13 +54,13 @@ _NOT_OFFENSE = (
 _AREA = (
     r"\bbeat|beat$",
     r"precinct|\bpct\b|district|\bdist\b|division|distrito|bezirk|\barea ?name|comuna|delegacia",
-    r"^(\w+ )?(area|zone|sector|zona|psa)( name| id| code)?$",
+    r"^(\w+ |incident|police)?(area|zone|sector|zona|psa)( name| id| code)?$",
     r"neighbou?rhood|\bhood\b|barrio|bairro|colonia|quartier|stadtteil|ortsteil|wijk|buurt",
     r"\bboro|\bward\b|\blsoa|tract|alcaldia|municip|arrondissement|\blor\b|市区町村(?!コード)",
 )
 _NOT_AREA = (
     r"vot|council|school|congress|senat|transit|\bkm|\bsq|shape|rpt ?dist|reporting|housing|home|victim"
-    r"|suspect"
+    r"|suspect|works|\bfire|sanit"
 )
 _ADDRESS = (
     r"addr|direccion|endereco|adres|indirizzo",

@@ -33,7 +33,7 @@ _REPORTED = (
     r"|notif|denunc|regist|angelegt|meld|anzeige|erfass|comunica|認知"
 )
 _UNRELATED = (
-    r"birth|\bdob\b|nacim|nascim|geburt|updat|modif|\bedit|edited|load|clear|\bclos|closed|dispo|approv"
+    r"birth|\bdob\b|nacim|nascim|geburt|updat|modif|chang|revis|sync|\bedit|edited|load|clear|\bclos|closed|dispo|approv"
     r"|coded|publish|refresh|extract|export|status|court|recover|expir|actualiz|\bas of\b|\brun\b|print"
 )
 # What every date that is not a plain number has somewhere in it.

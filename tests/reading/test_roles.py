@@ -116,3 +116,11 @@ def test_finding_a_column_by_its_words():
     assert find_column(table, ["tract"]) is None
     with pytest.raises(Question):
         find_column(table, ["lon"])
+
+
+def test_a_date_of_last_change_is_no_end_and_another_departments_division_no_area():
+    headers = "beginDate,lastchanged,WORKS_DIVISION,INCIDENTZONE"
+    columns = read_incidents(
+        upload(lines(headers, "2024-03-14,2024-05-20,2,5", "2024-03-15,2024-05-20,3,4"))
+    ).columns
+    assert columns == {"start": "beginDate", "area": "INCIDENTZONE"}
