@@ -50,6 +50,8 @@ def serve(
     Catalogue(settings.data_dir)  # a folder that cannot be used is refused here, in plain words
     os.environ.update(settings.environment())
     say(f"Beatlens is at {settings.url}\nIts data is in {settings.data_dir}\nPress Ctrl+C to stop.")
+    if settings.hosted and not settings.url.startswith("https:"):
+        say("Warning: without TLS, links and incidents cross the network in the clear. See docs/hosting.md.")
     if not (no_browser or settings.hosted):
         threading.Thread(target=_open_when_ready, args=[settings], daemon=True).start()
     options = {

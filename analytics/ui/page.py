@@ -27,6 +27,8 @@ def begin(name: str, *, filtered: bool = True) -> Context:
         st.caption(f"Alder Falls is a fictional city, and its data is synthetic. {next_step}")
     elif granted.previewing:
         st.info("This is a preview of what the link shows.", icon=":material/visibility:")
+    elif granted.is_viewer:
+        st.caption("This view was shared with you. It follows the latest data, and its settings are fixed.")
     return Context(
         granted.workspace, sidebar_filter(granted.workspace) if filtered else Filter(), granted.detail
     )

@@ -5,6 +5,7 @@ from analytics.reading import read_incidents
 from analytics.store import links
 from analytics.store.datasets import add_export
 from analytics.store.links import View
+from analytics.store.workspaces import create_workspace
 from analytics.ui.pages import ANALYSES, PAGES
 from tests.helpers import MARKER, marked_city, marked_rows, sent_by, text_of
 
@@ -88,3 +89,31 @@ def test_an_editor_cannot_share(open_page, marked):
     token = links.create_link(marked, "Partner", "editor")
     assert "does not include" in text_of(open_page("share", token=token))
     assert "Create link" not in sent_by(open_page("overview", token=token))
+
+
+def test_the_owners_preview_is_what_the_viewer_gets(open_page, marked):
+    token = viewing(marked, "overview", offense="Burglary")
+    preview = open_page("overview", marked, settings={"w": links.links_of(marked)[0].id})
+    assert "This is a preview" in text_of(preview) and "Recent incidents" not in sent_by(preview)
+    assert [m.value for m in preview.markdown] == [
+        m.value for m in open_page("overview", token=token).markdown
+    ]
+
+
+def test_one_browser_switches_between_workspaces_and_carries_nothing_over(open_page, marked):
+    other = create_workspace(marked.catalogue, "Other")
+    add_export(other, "Few", read_incidents(marked_rows().tail(200)), "few.csv")
+    open_page("overview", other)
+    app = open_page("overview", marked, settings={"offense": "Burglary"})
+    app.selectbox(key="workspace").set_value(links.links_of(other)[0].id).run()
+    assert app.selectbox(key="control:dataset").options == ["Few"]
+    assert app.multiselect(key="control:offense").value == []
+
+
+def test_signing_out_other_owners_keeps_this_one(open_page, workspace):
+    links.redeem(workspace.catalogue, links.owner_token(workspace), "another browser")
+    app = open_page("share", workspace, settings={"share.part": "owner"})
+    next(button for button in app.button if button.label == "Sign out all other owners").click().run()
+    assert links.held_by(workspace.catalogue, "another browser") == []
+    app.segmented_control(key="control:share.part").set_value("log").run()
+    assert "Revoked" in set(app.dataframe[0].value["What"])
