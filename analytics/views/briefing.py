@@ -15,7 +15,7 @@ from analytics.views.finding import Finding
 from analytics.views.legend import legend_html
 from analytics.views.svg_map import svg_map
 
-MOST_ROWS = 40
+MOST_ROWS, MOST_COLUMNS = 40, 14  # a wider table would shrink every page to fit it
 CHART_WIDTH = 640
 
 
@@ -35,7 +35,7 @@ def briefing_html(title: str, subtitle: str, note: str, sections: Sequence[Secti
         subtitle=subtitle,
         note=note,
         sections=sections,
-        most_rows=MOST_ROWS,
+        printable=lambda table: table.iloc[:MOST_ROWS, :MOST_COLUMNS],
         svg_map=lambda map: svg_map(map, units),
         legend=legend_html,
         chart_image=_chart_image,

@@ -147,7 +147,9 @@ def repeats(context: Context, options: OverviewOptions) -> Finding:
         f"The top {words.counted(len(top), 'place')} had {words.percent(top['share'].sum())} of the incidents. "
         f"In all, {words.counted(totals['repeat_places'], 'place')} had more than one, which makes up "
         f"{words.percent(totals['repeat_incidents'] / totals['all_incidents'])}.",
-        map=Map([pins], backdrop(context)) if places["lon"].notna().all() else None,
+        map=Map([pins], backdrop(context), extent(places["lon"], places["lat"]))
+        if places["lon"].notna().all()
+        else None,
         table=rows,
         notes=notes,
         downloads=[
