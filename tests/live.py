@@ -150,7 +150,8 @@ def browser():
 def new_tab(browser):
     """Each call gives a page in a separate browser profile."""
     with ExitStack() as stack:
-        yield lambda **options: stack.enter_context(tab(browser, **options))
+        # Without a graphics card, drawing maps takes most of a test's time.
+        yield lambda **options: stack.enter_context(tab(browser, device_scale_factor=0.5, **options))
 
 
 if __name__ == "__main__":
