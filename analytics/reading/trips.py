@@ -57,10 +57,6 @@ class Trips:
     columns: Mapping[str, str]  # role to header
     notes: tuple[str, ...] = ()
 
-    @property
-    def is_matrix(self) -> bool:
-        return "count" in self.columns
-
 
 def read_trips(
     source: Source, options: ReadOptions = DEFAULTS, columns: Mapping[str, str] | None = None

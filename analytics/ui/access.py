@@ -13,6 +13,8 @@ from analytics.ui.pages import ANALYSES, DETAIL_ONLY, PAGES
 # The address names the link in use by its id, which is useless to a browser that never opened that link.
 LINK_PARAMETER = "w"
 SAMPLE = "sample"
+# The same words for a wrong, expired or revoked link, so that they reveal nothing.
+REFUSAL = "This link does not work. Ask whoever sent it for a new one."
 
 
 @dataclass(frozen=True)
@@ -94,7 +96,7 @@ def find() -> Access | None:
 def current() -> Access:
     if granted := find():
         return granted
-    raise InputError("This link does not work. Ask whoever sent it for a new one.")
+    raise InputError(REFUSAL)
 
 
 def switch_to(link_id: str) -> None:

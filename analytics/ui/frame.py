@@ -47,7 +47,7 @@ def run() -> None:
     home = st.Page(lambda: None, title="Beatlens", default=True, visibility="hidden")
     page = st.navigation([home, *pages.values()], expanded=True)
     if granted is None:
-        st.warning("This link does not work. Ask whoever sent it for a new one.")
+        st.warning(access.REFUSAL)
         st.link_button("Open Beatlens", "/")
         return
     if page is home:

@@ -13,7 +13,7 @@ from starlette.websockets import WebSocketClose
 
 from analytics.settings import Settings, is_loopback
 from analytics.store.links import held_by
-from analytics.ui import server
+from analytics.ui import access, server
 
 COOKIE_SECONDS = 400 * 24 * 3600  # the longest that browsers allow; each visit renews it
 
@@ -23,7 +23,7 @@ _CLOSED = ("/media/", "/_stcore/metrics", "/_stcore/agent", "/component/", "/app
 
 def refusal() -> Response:
     """The one answer to anything not allowed, so that it reveals nothing."""
-    return PlainTextResponse("This link does not work. Ask whoever sent it for a new one.", 404)
+    return PlainTextResponse(access.REFUSAL, 404)
 
 
 class Gate:

@@ -28,19 +28,18 @@ class Health:
 @remembered
 def health(dataset: Dataset) -> Health:
     incidents = Incidents.of(dataset.item)
-    summary, period = incidents.summary(), incidents.period()
+    summary, covered = incidents.summary(), incidents.coverage()
     analyzed, imported = {"records": incidents.rows}, {"records": dataset.rows}
     stacked = sql.query("reading/stacked_points", imported).drop(columns="share").assign(excluded=False)
     if dataset.excluded:  # listed even when they no longer stand out, so that they can be brought back
         excluded = sql.query("datasets/at_points", imported | {"points": points_table(dataset.excluded)})
         stacked = pd.concat([excluded.assign(excluded=True), stacked]).drop_duplicates(["lon", "lat"])
-    covered = incidents.coverage()
     gaps = [(first, last, (last - first).days + 1) for first, last in covered.gaps] if covered else []
     return Health(
         summary.incidents,
         summary.located,
         summary.dated,
-        period,
+        (covered.first, covered.last) if covered else None,
         sql.query("reading/unmapped_by_offense", analyzed),
         stacked.sort_values(["incidents", "lon", "lat"], ascending=False, ignore_index=True),
         pd.DataFrame(gaps, columns=["first", "last", "days"]),
