@@ -22,6 +22,7 @@ from analytics.analyses.profile import compute as profiling
 from analytics.analyses.profile.background import Background
 from analytics.analyses.travel.folders import REPORTS, stage_files
 from analytics.analyses.travel.project import runnable
+from analytics.analyses.travel.reports import report as travel_report
 from analytics.analyses.travel.sources import Sources
 from analytics.profiling import description, diagnostics
 from analytics.profiling.settings import Settings
@@ -181,7 +182,7 @@ def travel(
     known, asked = _background(trips, zones, None), Plan(**plan)
     assert known.trips
     sources = Sources(known.trips, known.zones, None if streets is None else Streets(_layer(streets)))
-    reports = {stage: REPORTS[stage].report(sources, asked, _KM) for stage in runnable(sources)}
+    reports = {stage: travel_report(stage, sources, asked, _KM) for stage in runnable(sources)}
     if out:
         for stage in reports.keys() - {Stage.SETUP}:
             write_files(Path(out), stage_files(stage, sources, asked))

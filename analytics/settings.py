@@ -1,8 +1,10 @@
 """The server's settings. This table is the one source of the flags, the environment names and the docs."""
 
 import ipaddress
+import json
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field, fields
 from pathlib import Path
 from typing import Any, Self
@@ -13,6 +15,9 @@ import platformdirs
 from analytics.errors import InputError
 
 SHORTEST_KEY = 16
+# Claims that the provider sets, and that users cannot choose for themselves.
+IDENTIFYING_CLAIMS = ("sub", "oid", "tid", "roles", "groups")
+_ANNOUNCEMENT = "server.json"
 
 
 def _setting(default: Any, help: str, parse: Callable[[str], Any] = str) -> Any:
@@ -31,6 +36,13 @@ def is_loopback(host: str | None) -> bool:
         return False
 
 
+def verified_email(claims: Mapping[str, Any]) -> str:
+    """An address counts only if the provider vouches for it. Entra ID does so with `xms_edov`."""
+    vouched = claims.get("email_verified", claims.get("xms_edov")) in (True, "true")
+    email = str(claims.get("email") or "")
+    return email if vouched and "@" in email[1:] and "=" not in email else ""
+
+
 @dataclass(frozen=True)
 class Settings:
     host: str = _setting("127.0.0.1", "The address to listen on. Any but loopback means hosted mode.")
@@ -45,7 +57,10 @@ class Settings:
     oidc_metadata_url: str = _setting("", "The sign-in provider's /.well-known/openid-configuration address.")
     oidc_client_id: str = _setting("", "The client id registered with the sign-in provider.")
     oidc_client_secret: str = _setting("", "The client secret registered with the sign-in provider.")
-    allow: str = _setting("", "Who may create workspaces once signed in: addresses or @domains, with commas.")
+    allow: str = _setting(
+        "",
+        "Who may create workspaces once signed in: addresses, @domains or claims such as roles=Analyst, with commas.",
+    )
     tiles_url: str = _setting(
         "https://tile.openstreetmap.org/{z}/{x}/{y}.png", "The street map's tiles, or off for no street map."
     )
@@ -75,10 +90,33 @@ class Settings:
         parts = urlsplit(self.tiles_url)
         return f"{parts.scheme}://{parts.netloc}" if parts.netloc else ""
 
-    def allows(self, email: str) -> bool:
-        allowed = {entry.strip().casefold() for entry in self.allow.split(",")} - {""}
-        name, at, domain = email.casefold().rpartition("@")
-        return bool(name) and (email.casefold() in allowed or at + domain in allowed)
+    def allows(self, claims: Mapping[str, Any]) -> bool:
+        """Whether the allow list has someone, by the claims of their ID token."""
+        names = set()
+        if email := verified_email(claims):
+            names |= {email.casefold(), f"@{email.rpartition('@')[2].casefold()}"}
+        for claim in IDENTIFYING_CLAIMS:
+            values = claims.get(claim, [])
+            names |= {f"{claim}={value}" for value in (values if isinstance(values, list) else [values])}
+        return not names.isdisjoint(self._allowed)
+
+    @property
+    def _allowed(self) -> list[str]:
+        entries = filter(None, map(str.strip, self.allow.split(",")))
+        return [entry if "=" in entry else entry.casefold() for entry in entries]
+
+    def announce(self) -> None:
+        """Leave the server's address in its data folder, for the commands that print links."""
+        with suppress(OSError):  # on a full disk, the server must still start
+            (partial := self.data_dir / f"{_ANNOUNCEMENT}.partial").write_text(json.dumps({"url": self.url}))
+            partial.replace(self.data_dir / _ANNOUNCEMENT)
+
+    def announced_url(self) -> str:
+        """The public URL that is set or, failing that, the address at which the data folder was last served."""
+        with suppress(OSError, ValueError, LookupError):
+            if not self.public_url:
+                return str(json.loads((self.data_dir / _ANNOUNCEMENT).read_text())["url"])
+        return self.url
 
     def check(self) -> None:
         """Refuse settings that would leave the server open or unreachable."""
@@ -95,6 +133,13 @@ class Settings:
                 "Sign-in needs all of --public-url, --oidc-metadata-url, --oidc-client-id, "
                 "--oidc-client-secret and --allow."
             )
+        for entry in self._allowed:
+            claim, equals, value = entry.partition("=")
+            if not (claim in IDENTIFYING_CLAIMS and value if equals else "@" in entry):
+                raise InputError(
+                    f"--allow cannot take {entry}. Give an address, an @domain, or one of the claims "
+                    f"{', '.join(IDENTIFYING_CLAIMS)} as CLAIM=VALUE."
+                )
         if self.hosted and not (self.operator_key or self.oidc_metadata_url):
             raise InputError(
                 f"A hosted server never starts open. Set {variable('operator_key')} to a long secret, "

@@ -1,6 +1,7 @@
 """Runs the statements in sql/ on DuckDB."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 from typing import TypeAlias
@@ -20,7 +21,8 @@ def statement(name: str) -> str:
     return (ROOT / "sql" / f"{name}.sql").read_text(encoding="utf-8")
 
 
-def connect(tables: Mapping[str, Source] | None = None) -> duckdb.DuckDBPyConnection:
+@contextmanager
+def connect(tables: Mapping[str, Source] | None = None) -> Iterator[duckdb.DuckDBPyConnection]:
     """A connection for one operation, with each Parquet file or table visible under its name.
 
     A connection shared between threads gives wrong answers, so none is kept. Extensions are
@@ -34,13 +36,18 @@ def connect(tables: Mapping[str, Source] | None = None) -> duckdb.DuckDBPyConnec
             "temp_directory": "",  # never spill incidents into the working folder
         }
     )
-    connection.execute("SET enable_progress_bar = false")
-    for name, source in (tables or {}).items():
-        if isinstance(source, Path):
-            connection.read_parquet(str(source), hive_partitioning=False).create_view(name)
-        else:
-            connection.register(name, source)
-    return connection
+    try:
+        connection.execute("SET enable_progress_bar = false")
+        for name, source in (tables or {}).items():
+            if isinstance(source, Path):
+                connection.read_parquet(str(source), hive_partitioning=False).create_view(name)
+            else:
+                connection.register(name, source)
+        yield connection
+    except duckdb.OutOfMemoryException as error:
+        raise MemoryError(str(error)) from error
+    finally:
+        connection.close()
 
 
 def query(name: str, tables: Mapping[str, Source], **parameters: object) -> pd.DataFrame:

@@ -35,3 +35,12 @@ def listed(names: Sequence[str], most: int = 4) -> str:
 def area(name: str) -> str:
     """`B05`, but `area 5`: in a sentence a bare number reads as a count."""
     return f"area {name}" if name.isdecimal() else name
+
+
+def short_number(value: float) -> str:
+    return f"{float(f'{value:.2g}'):,.10g}"
+
+
+def amount(count: float) -> str:
+    """`1,234`, `12` or `0.35`: modeled counts come in fractions."""
+    return f"{count:,.0f}" if abs(count) >= 10 else short_number(count)

@@ -4,29 +4,27 @@ from datetime import date
 
 import streamlit as st
 
-from analytics.ui import access, briefing, downloads, page
+from analytics.ui import briefing, desk, downloads, page
 from analytics.views.exports import Download
 
-context = page.begin("briefing", filtered=False)
+context, mine = page.begin("briefing", filtered=False), desk.mine()
 st.write(
     "One file that opens offline and prints cleanly, always from the latest data. "
     "To add a finding, choose **Add to briefing** beside it on any page."
 )
-if not access.current().can_edit:
-    st.caption("What you change here lasts as long as this tab.")
-chosen = briefing.current()
-if chosen.entries:
+if not mine.granted.can_edit:
+    st.caption(f"What you change here is for this browser only, and lasts up to {desk.HELD_DAYS} days.")
+if (chosen := briefing.current(mine)).entries:
 
     def html() -> str:
-        return chosen.html(context.workspace, detail=context.detail)
+        return briefing.current(mine).html(context.workspace, detail=context.detail)
 
     with st.container(horizontal=True, vertical_alignment="center"):
-        file = Download(
-            "Download the briefing", f"briefing-{date.today()}.html", lambda: html().encode(), True
-        )
-        downloads.button(file, primary=True)
+        file = Download("Download the briefing", f"briefing-{date.today()}.html", lambda: html().encode())
+        downloads.button(file, primary=True, after_edits=True)
         preview = st.toggle("Preview")
-    if preview:
-        with st.spinner("Working…", show_time=True):
-            st.iframe(html(), height=800)
-    briefing.editor(context.workspace)
+    with st.container():
+        if preview:
+            with st.spinner("Working…", show_time=True):
+                st.iframe(html(), height=800)
+    briefing.editor(chosen, context)

@@ -1,37 +1,39 @@
 """Bring in incident files and map layers, see how they were read, and look after the workspace."""
 
 from analytics.errors import InputError
-from analytics.ui import access, controls, page, uploads
-from analytics.ui.data import draft, groups, layers, manage, report, review, settings
+from analytics.ui import access, controls, page, trash, uploads
+from analytics.ui.admission import admission
+from analytics.ui.data import groups, layers, manage, report, review, settings
 
 PARTS = {
     "incidents": "Incidents",
     "groups": "Offense groups",
     "layers": "Map layers",
+    "trash": "Trash",
     "workspace": "Workspace",
 }
 
 context = page.begin("data", filtered=False)
-part = controls.tabs(PARTS, key="data.part")
-draft.show_news()
-
-if part == "incidents":
-    if not access.current().can_upload:
-        uploads.admission()
-    if pending := draft.upload_box("Incident file", "incidents", "A first file, or this week's export."):
-        review.review(pending, context)
-    else:
-        manage.formats_and_limits()
-        if dataset := manage.chosen_dataset(context):
-            report.report(dataset, context)
-            manage.manage(dataset, context)
-elif part == "layers":
-    layers.layers(context)
-else:
-    draft.discard()
-    if part == "workspace":
-        settings.settings(context)
-    elif dataset := manage.chosen_dataset(context):
+match controls.tabs(PARTS, key="data.part"):
+    case "incidents":
+        if not access.current().can_upload:
+            admission()
+        if pending := uploads.box(
+            "Incident file", key="incidents", help="A first file, or this week's export."
+        ):
+            review.review(pending, context)
+        else:
+            manage.formats_and_limits()
+            if dataset := manage.chosen_dataset(context):
+                report.report(dataset, context)
+                manage.manage(dataset, context)
+    case "groups":
+        if (dataset := manage.chosen_dataset(context)) is None:
+            raise InputError("There are no offenses to group yet. Import an incident file first.")
         groups.groups(dataset, context)
-    else:
-        raise InputError("There are no offenses to group yet. Import an incident file first.")
+    case "layers":
+        layers.layers(context)
+    case "trash":
+        trash.contents(context.workspace)
+    case "workspace":
+        settings.settings(context)

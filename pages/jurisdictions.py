@@ -3,7 +3,8 @@
 import streamlit as st
 
 from analytics.analyses import jurisdictions
-from analytics.analyses.jurisdictions.stored import SYNTHETIC, chosen_files
+from analytics.analyses.jurisdictions import gated
+from analytics.analyses.jurisdictions.stored import SYNTHETIC
 from analytics.store.nibrs import stored_files
 from analytics.ui import access, controls, page, show
 from analytics.ui.jurisdictions.files import manage_files
@@ -31,7 +32,7 @@ else:
     else:
         with show.problems():
             options = settings(context, tab)
-            if any(file.meta["synthetic"] for file in chosen_files(context, options.files)):
+            if any(file.meta["synthetic"] for file in gated.files(context, options.files)):
                 st.caption(SYNTHETIC)
             show.finding(FINDINGS[tab], context, options)
             if tab == "quality":

@@ -2,24 +2,22 @@
 
 import streamlit as st
 
-from analytics.analyses import overview
+from analytics.analyses import gated, overview
 from analytics.analyses.overview import OverviewOptions
 from analytics.ui import access, controls, page, show
-from analytics.ui.pages import page_file
-from analytics.ui.profile import start_series
+from analytics.ui.profile import picked, series
 
 PARTS = {"summary": "Summary", "table": "Compare periods", "shifts": "Rise and fall", "times": "Day and hour"}
 DETAILED_PARTS = {"repeats": "Repeat addresses", "recent": "Recent incidents"}
 LENGTHS = {"7": "7 days", "28": "28 days", "91": "13 weeks", "364": "52 weeks"}
 
 context = page.begin("overview")
-summary = context.incidents.everything().summary()
-by_day = summary.dated and not summary.by_month
+has = gated.has(context)
 match controls.tabs(PARTS | DETAILED_PARTS if context.detail else PARTS, key="overview.part"):
     case "summary":
         panels = [overview.headline, overview.density, overview.weekly]
         # Without days the first panel can only say why it is missing, so it goes last.
-        for analysis in panels if by_day else [*panels[1:], panels[0]]:
+        for analysis in panels if has.days else [*panels[1:], panels[0]]:
             show.finding(analysis, context, OverviewOptions())
     case "table":
         group = controls.choice("One row per", overview.GROUPS, key="overview.group", width=240)
@@ -32,14 +30,15 @@ match controls.tabs(PARTS | DETAILED_PARTS if context.detail else PARTS, key="ov
     case "repeats":
         show.finding(overview.repeats, context, OverviewOptions())
     case "recent":
-        length = int(controls.choice("The last", LENGTHS, key="overview.recent", width=240)) if by_day else 7
-        pick = bool(summary.located) and not access.current().is_viewer
-        if show.finding(overview.recent, context, OverviewOptions(recent_days=length), pick=pick) and pick:
-            rows, picked = overview.latest(context.incidents, length), show.picked(overview.recent)
-            series = rows.loc[rows.index[picked.rows].union(rows.dropna(subset="lon").index[picked.features])]
+        length = (
+            int(controls.choice("The last", LENGTHS, key="overview.recent", width=240)) if has.days else 7
+        )
+        options = OverviewOptions(recent_days=length)
+        if has.places and not access.current().is_viewer:
+            rows = overview.latest(context.incidents, length)
+            picks = picked.among(rows), picked.among(rows.dropna(subset="lon"))
+            show.finding(overview.recent, context, options, picks=picks)
             st.caption("Click pins or tick rows that may be one offender's work.")
-            if st.button(
-                f"Profile the {len(series)} picked as a series", disabled=series.empty, type="primary"
-            ):
-                start_series(series)
-                st.switch_page(page_file("profile"))
+            series.hand_over()
+        else:
+            show.finding(overview.recent, context, options)

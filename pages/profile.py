@@ -5,8 +5,9 @@ import streamlit as st
 from analytics.analyses.profile import search
 from analytics.analyses.profile.stored import ProfileOptions, SeriesChoice
 from analytics.profiling.settings import METHODS
-from analytics.ui import access, controls, page, show
+from analytics.ui import access, controls, page, show, trash
 from analytics.ui.profile import parts, series
+from analytics.ui.profile.addresses import addresses
 from analytics.ui.profile.settings import expert_settings
 
 SHARED = {"search": "Search areas", "crimes": "Crimes", "compare": "Compare methods", "pattern": "Pattern"}
@@ -38,6 +39,7 @@ else:
             show.finding(search.search_areas, context, options)
         elif part == "crimes":
             show.finding(search.influence, context, options)
-            series.manage(context, chosen)
+            if chosen.name and (item := context.workspace.item("series", chosen.name)):
+                trash.delete_button(item, "Delete this series", "Its incidents stay in the dataset.")
         else:
-            (parts.side_by_side if part == "compare" else parts.addresses)(context, options)
+            (parts.side_by_side if part == "compare" else addresses)(context, options)

@@ -5,7 +5,7 @@ from analytics.analyses.travel.project import runnable
 from analytics.analyses.travel.sources import Sources
 from analytics.errors import InputError
 from analytics.travel.plan import Stage
-from analytics.ui import controls, page, show
+from analytics.ui import access, controls, page, show, trips
 from analytics.ui.travel import draft, progress, settings, what_if
 
 PARTS = {
@@ -25,29 +25,36 @@ STAGES = {
 }
 
 context = page.begin("travel", filtered=False)
+tunes = not access.current().is_viewer
 progress.resume(context.workspace)
 try:
     sources = Sources.stored(context.workspace, draft.read())
 except InputError as missing:
     show.problem(missing)
-    settings.set_up(context, draft.read())
+    if tunes:
+        settings.set_up(context, draft.read())
 else:
     project = progress.current(context, sources)
     plan, last = project.plan, runnable(sources)[-1]
     progress.bar(context, project, sources)
     part = controls.tabs(PARTS, key="travel.part")
+    if part != "setup" and trips.are_waiting():
+        trips.upload_boxes(expanded=True)
     if part == "setup":
-        settings.set_up(context, plan)
+        if tunes:
+            settings.set_up(context, plan)
         show.finding(observed.solved_trips, context, plan.through(Stage.SETUP))
     elif part in STAGES:
         stage, widgets, findings = STAGES[part]
-        widgets(context, plan, sources)
+        if tunes:
+            widgets(context, plan, sources)
         if shown := progress.result(context, project, sources, stage):
             for finding in findings:
                 show.finding(finding, context, shown)
     elif part == "what-if":
         if progress.result(context, project, sources, last) == plan.through(last):
-            what_if.editor(context, plan, sources)
+            if tunes:
+                what_if.editor(context, plan, sources)
             show.finding(difference.scenario, context, plan)
     elif shown := progress.result(context, project, sources, last):
         if last is Stage.ASSIGNMENT:

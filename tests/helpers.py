@@ -43,6 +43,25 @@ def text_of(app):
     return re.sub(r"\\(.)", r"\1", written).replace("\u2060", "")
 
 
+def labeled(widgets, start):
+    return next(widget for widget in widgets if widget.label.startswith(start))
+
+
+def press(app, label, position=0):
+    [button for button in app.button if button.label == label][position].click().run()
+    assert not app.exception, app.exception[0].message
+    return app
+
+
+def put_in(app, label, name, data):
+    """Upload a file in the box with this label."""
+    box = labeled(app.file_uploader, label)
+    file = (name, data, "application/octet-stream")
+    box.set_value([file] if box.proto.multiple_files else file).run()
+    assert not app.exception, app.exception[0].message
+    return app
+
+
 def marked_rows():
     """The sample's incidents, with a marker in every address and case number."""
     rows = pd.read_csv(SAMPLE / "incidents.csv.gz", dtype=str)
@@ -57,7 +76,7 @@ def marked_city(workspace):
 def sent_by(app):
     """Everything that an AppTest page sends to the browser, and every download that it offers."""
     assert not app.exception, app.exception[0].message
-    nodes = [node for block in (app.main, app.sidebar) for node in block]
+    nodes = list(app._tree)
     sent = [node.proto.SerializeToString() for node in nodes if getattr(node, "proto", None)]
     for ticket in app.session_state.get("tickets", {}).values():
         sent.append(content := ticket.download.build())

@@ -1,7 +1,11 @@
 """A briefing: chosen findings, kept as recipes, so that each printing has the latest data."""
 
-from dataclasses import dataclass
+import hashlib
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from datetime import date
+from functools import cached_property
 from typing import Any, Self
 
 from pydantic import TypeAdapter
@@ -10,6 +14,7 @@ from analytics import words
 from analytics.analyses import forecast, overview
 from analytics.analyses.context import Context, Filter
 from analytics.analyses.findings import Analysis, analysis_named
+from analytics.analyses.gated import selection
 from analytics.errors import InputError
 from analytics.store.workspace import Workspace
 from analytics.views.briefing import Section, briefing_html
@@ -29,16 +34,23 @@ class Entry:
     def of(cls, analysis: Analysis[Any], filter: Filter, options: object) -> Self:
         return cls(analysis.key, filter, TypeAdapter(analysis.options_type).dump_python(options, mode="json"))
 
+    @cached_property
+    def id(self) -> str:
+        """The same for the same finding, filter and options."""
+        return hashlib.sha256(repr((self.analysis, self.filter, self.options)).encode()).hexdigest()[:16]
+
     @property
     def title(self) -> str:
         return analysis_named(self.analysis).title
 
-    def source(self, workspace: Workspace) -> str:
+    def source(self, workspace: Workspace, detail: bool) -> str:
         """The dataset and filter in words, for the findings that come from incidents."""
-        context = Context(workspace, self.filter)
+        context = Context(workspace, self.filter, detail)
         if self.filter.dataset is None or context.dataset is None:
             return ""
-        return f"Source: {context.dataset.name}. Filter: {context.selection()}."
+        with suppress(InputError):
+            return f"Source: {context.dataset.name}. Filter: {selection(context)}."
+        return f"Source: {context.dataset.name}."
 
     def section(self, workspace: Workspace, detail: bool) -> Section:
         """One that can no longer be computed says why, in its place."""
@@ -48,7 +60,7 @@ class Entry:
             finding = analysis(Context(workspace, self.filter, detail), options)
         except InputError as error:
             finding = Finding("Left out.", warnings=[str(error)])
-        return Section(self.title, finding, self.source(workspace), self.note)
+        return Section(self.title, finding, self.source(workspace, detail), self.note)
 
 
 @dataclass(frozen=True)
@@ -56,6 +68,24 @@ class Briefing:
     title: str = "Crime briefing"
     note: str = ""
     entries: tuple[Entry, ...] = ()
+
+    @property
+    def ids(self) -> list[str]:
+        return [entry.id for entry in self.entries]
+
+    def adding(self, entry: Entry) -> Self:
+        return self if entry.id in self.ids else replace(self, entries=(*self.entries, entry))
+
+    def without(self, entry: Entry) -> Self:
+        return replace(self, entries=tuple(other for other in self.entries if other.id != entry.id))
+
+    def noting(self, entry: Entry, note: str) -> Self:
+        entries = (replace(other, note=note) if other.id == entry.id else other for other in self.entries)
+        return replace(self, entries=tuple(entries))
+
+    def moving(self, entry: Entry, at: int) -> Self:
+        moved, others = [other for other in self.entries if other.id == entry.id], self.without(entry).entries
+        return replace(self, entries=(*others[:at], *moved, *others[at:]))
 
     def html(self, workspace: Workspace, *, detail: bool = True) -> str:
         subtitle = f"{workspace.name}. Prepared with Beatlens on {words.day(date.today())}."
@@ -84,9 +114,19 @@ def standard_briefing(workspace: Workspace, offenses: tuple[str, ...] = ()) -> B
 
 def load_briefing(workspace: Workspace) -> Briefing:
     """The workspace's own or, until someone changes it, the standard one."""
-    item = workspace.item(_KIND, _NAME)
-    return TypeAdapter(Briefing).validate_python(item.meta) if item else standard_briefing(workspace)
+    if (item := workspace.item(_KIND, _NAME)) is None:
+        return standard_briefing(workspace)
+    stored = TypeAdapter(Briefing).validate_python(item.meta)
+    # Format 1 may hold a finding twice.
+    briefing = replace(stored, entries=())
+    for entry in stored.entries:
+        notes = dict.fromkeys(other.note for other in stored.entries if other.id == entry.id and other.note)
+        briefing = briefing.adding(replace(entry, note=" ".join(notes)))
+    return briefing
 
 
-def save_briefing(workspace: Workspace, briefing: Briefing) -> None:
-    workspace.save(_KIND, _NAME, meta=TypeAdapter(Briefing).dump_python(briefing, mode="json"))
+def change_briefing(workspace: Workspace, change: Callable[[Briefing], Briefing]) -> None:
+    """Change the briefing as it is stored now, so that two editors keep each other's changes."""
+    with workspace.writing():
+        changed = change(load_briefing(workspace))
+        workspace.save(_KIND, _NAME, meta=TypeAdapter(Briefing).dump_python(changed, mode="json"))

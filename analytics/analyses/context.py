@@ -6,8 +6,10 @@ from functools import cached_property
 
 from analytics import words
 from analytics.errors import InputError
+from analytics.store.datasets import Dataset
 from analytics.store.incidents import Incidents
-from analytics.store.workspace import Item, Workspace
+from analytics.store.items import Item
+from analytics.store.workspace import Workspace
 from analytics.units import Units
 
 # Periods count back from the end of the data, so a saved view moves on with each new export.
@@ -35,11 +37,15 @@ class Filter:
 
 @dataclass(frozen=True)
 class Context:
-    """Without `detail`, the reader may see no rows, exact points, addresses, case numbers or small counts."""
+    """Without `detail`, it is a default viewer's, and opens no rows: see `gate`."""
 
     workspace: Workspace
     filter: Filter = Filter()
     detail: bool = True
+
+    def __post_init__(self) -> None:
+        if not self.detail:
+            object.__setattr__(self, "workspace", replace(self.workspace, sealed=True))
 
     @cached_property
     def units(self) -> Units:
@@ -57,22 +63,11 @@ class Context:
         chosen = self.filter
         incidents = Incidents.of(self.dataset)
         first, last = (chosen.first, chosen.last) if chosen.period == "custom" else (None, None)
+        if first and last and first > last:
+            raise InputError(
+                f"The From date, {words.day(first)}, is after the To date, {words.day(last)}. Change one of them."
+            )
         if chosen.period in RECENT_DAYS and (covered := incidents.period()):
             first, last = covered[1] - timedelta(RECENT_DAYS[chosen.period] - 1), covered[1]
-        return replace(
-            incidents,
-            offenses=chosen.offenses,
-            areas=chosen.areas,
-            first=first,
-            last=last,
-            detail=self.detail,
-        )
-
-    def selection(self) -> str:
-        """The filter in words, such as `Burglary in B05, Nov 17 to Dec 14, 2025`."""
-        incidents = self.incidents
-        text = words.listed(incidents.offenses) or "All offenses"
-        text += f" in {words.listed([*map(words.area, incidents.areas)])}" if incidents.areas else ""
-        if covered := incidents.period():
-            text += f", {words.days(incidents.first or covered[0], incidents.last or covered[1])}"
-        return text
+        offenses = Dataset(self.dataset).standing_for(chosen.offenses)
+        return replace(incidents, offenses=offenses, areas=chosen.areas, first=first, last=last)

@@ -1,12 +1,14 @@
-"""The register of findings, and the one place where a viewer's limits are applied to them."""
+"""The register of findings."""
 
 import importlib
+import pkgutil
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Generic, TypeVar, get_type_hints
 
+from analytics import privacy
 from analytics.analyses.context import Context
-from analytics.errors import InputError
+from analytics.errors import Withheld
 from analytics.views.finding import Finding
 
 Options = TypeVar("Options")
@@ -22,11 +24,10 @@ class Analysis(Generic[Options]):
     compute: Callable[[Context, Options], Finding]
 
     def __call__(self, context: Context, options: Options) -> Finding:
-        if context.detail:
-            return self.compute(context, options)
-        if not self.public:
-            raise InputError("This link leaves this part out, since it shows single incidents or addresses.")
-        return self.compute(context, options).public()
+        if not (context.detail or self.public):
+            raise Withheld
+        result = self.compute(context, options)
+        return result if context.detail else replace(result, notes=[*result.notes, privacy.NOTE])
 
     @property
     def key(self) -> str:
@@ -42,8 +43,7 @@ def finding(
 ) -> Callable[[Callable[[Context, Options], Finding]], Analysis[Options]]:
     """Declare `def name(context, options) -> Finding`, where `options` is a frozen dataclass of plain values.
 
-    `public` promises that, when `context.detail` is off, its text, figures, charts and table hold no
-    row, address, case number or small count. Map layers and downloads each carry their own such promise.
+    A `public` one is offered to default viewers too, and can know only what `gate` hands it.
     """
     return lambda compute: Analysis(page, title, public, compute)
 
@@ -52,3 +52,10 @@ def analysis_named(key: str) -> Analysis[Any]:
     module, _, name = key.rpartition(".")
     found: Analysis[Any] = getattr(importlib.import_module(f"{__package__}.{module}"), name)
     return found
+
+
+def all_analyses() -> list[Analysis[Any]]:
+    package = importlib.import_module(str(__package__))
+    names = [module.name for module in pkgutil.walk_packages(package.__path__, f"{__package__}.")]
+    values = (value for name in names for value in vars(importlib.import_module(name)).values())
+    return list(dict.fromkeys(value for value in values if isinstance(value, Analysis)))

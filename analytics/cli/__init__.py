@@ -11,7 +11,7 @@ import sys
 
 import typer
 
-from analytics.errors import InputError, Question
+from analytics.errors import Question, explained
 
 app = typer.Typer(
     help="The crime analyst's workbench. With no command, starts the dashboard.",
@@ -33,11 +33,11 @@ def main() -> None:
             stream.reconfigure(errors="replace")
     try:
         app(arguments, prog_name="beatlens")
-    except InputError as error:
-        hint = f" Use {error.option} to settle it." if isinstance(error, Question) else ""
-        typer.echo(f"Error: {error}{hint}", err=True)
-        sys.exit(2)
     except Exception as error:
+        if message := explained(error):
+            hint = f" Use {error.option} to settle it." if isinstance(error, Question) else ""
+            typer.echo(f"Error: {message}{hint}", err=True)
+            sys.exit(2)
         if os.environ.get("BEATLENS_DEBUG"):
             raise
         sys.exit(f"Something went wrong in Beatlens: {error!r}. Set BEATLENS_DEBUG=1 to see where.")

@@ -1,11 +1,12 @@
 """`beatlens backup` and `beatlens restore`."""
 
+from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from analytics.cli.common import File, Json, answer
+from analytics.cli.common import File, Json, answer, existing_catalogue, no_workspaces, say
 from analytics.cli.serve import DataDir
 from analytics.errors import InputError
 from analytics.settings import Settings
@@ -20,15 +21,22 @@ def backup(
     as_json: Json = False,
 ) -> None:
     """Copy every workspace into one zip. The server may be running."""
-    from analytics.store.backup import back_up
-    from analytics.store.catalogue import Catalogue
+    from analytics.store.backup import back_up, incomplete
     from analytics.store.workspaces import all_workspaces
 
-    # A mistyped folder must not quietly replace last night's backup with an empty one.
-    if not (data_dir.is_dir() and all_workspaces(Catalogue(data_dir))):
-        raise InputError(f"There are no workspaces in {data_dir}. Name the server's folder with --data-dir.")
-    count = back_up(Catalogue(data_dir), archive)
-    answer({"workspaces": count}, f"Workspaces backed up to {archive}: {count}", as_json)
+    # An empty backup must not quietly replace last night's.
+    if not all_workspaces(catalogue := existing_catalogue(data_dir)):
+        raise InputError(no_workspaces(data_dir))
+    done = back_up(catalogue, archive)
+    for note in done.notes:
+        say(note)
+    if done.damaged:
+        raise InputError(
+            f"Damaged in {data_dir}: {'; '.join(done.damaged)}. Everything else is backed up in "
+            f"{incomplete(archive)}, and {archive} was not written. Mend or delete what is damaged in the "
+            "dashboard, or run `beatlens restore FILE --mend` with an earlier backup."
+        )
+    answer({"workspaces": done.workspaces}, f"Workspaces backed up to {archive}: {done.workspaces}", as_json)
 
 
 @app.command()
@@ -36,6 +44,9 @@ def restore(
     archive: File,
     replace: Annotated[
         bool, typer.Option("--replace", help="Discard what the data folder holds now.")
+    ] = False,
+    mend: Annotated[
+        bool, typer.Option("--mend", help="Replace only damaged files, and keep all else.")
     ] = False,
     data_dir: DataDir = Settings.data_dir,
     as_json: Json = False,
@@ -45,11 +56,17 @@ def restore(
     from analytics.store.catalogue import Catalogue
     from analytics.store.workspaces import all_workspaces
 
-    catalogue = Catalogue(data_dir)
-    if all_workspaces(catalogue) and not replace:
+    if mend and replace:
         raise InputError(
-            f"{data_dir} holds workspaces, which a restore would discard. "
-            "Add --replace to do that, or restore into another --data-dir."
+            "--mend keeps what the data folder holds, and --replace discards it. Give one of them."
         )
-    count = backup.restore(catalogue, archive)
-    answer({"workspaces": count}, f"Workspaces restored into {data_dir}: {count}", as_json)
+    if not (mend or replace) and all_workspaces(Catalogue(data_dir)):
+        raise InputError(
+            f"{data_dir} holds workspaces, which a restore would discard. Add --replace to do that, add --mend to "
+            "replace only damaged files, or restore into another --data-dir."
+        )
+    done = backup.mend(existing_catalogue(data_dir), archive) if mend else backup.restore(data_dir, archive)
+    lines = [] if mend else [f"Workspaces restored into {data_dir}: {done.workspaces}"]
+    lines += done.notes
+    lines += [f"Still damaged, since the backup has no whole copy: {name}." for name in done.damaged]
+    answer(asdict(done), "\n".join(lines), as_json)

@@ -1,12 +1,11 @@
 """`beatlens brief`: the briefing, from a scheduler."""
 
-import tempfile
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from analytics.cli.common import Json, ReadFlags, answer, flat_options
+from analytics.cli.common import Json, ReadFlags, answer, existing_catalogue, flat_options
 from analytics.cli.serve import DataDir
 from analytics.errors import InputError
 from analytics.settings import Settings
@@ -32,6 +31,7 @@ def brief(
 ) -> None:
     """Write a workspace's briefing, or the standard one for a file, as one printable HTML file."""
     from analytics.analyses.briefing import load_briefing, standard_briefing
+    from analytics.disk import scratch_folder
     from analytics.reading import read_incidents
     from analytics.store.catalogue import Catalogue
     from analytics.store.datasets import add_export
@@ -42,16 +42,16 @@ def brief(
 
     if bool(file) == bool(workspace):
         raise InputError("Give either an incident file or --workspace NAME.")
-    with tempfile.TemporaryDirectory() as scratch:
+    with scratch_folder() as scratch:
         if file:
             read, name = read_incidents(file, reading.options()), file.name[:LONGEST_NAME]
-            source = create_workspace(Catalogue(Path(scratch)), name)
+            source = create_workspace(Catalogue(scratch), name)
             add_export(source, name, read, file.name)
             chosen = standard_briefing(
                 source, Incidents.of(read.rows).of_offenses(reading.offense or []).offenses
             )
         else:
-            source = require_workspace(Catalogue(data_dir), str(workspace))
+            source = require_workspace(existing_catalogue(data_dir), str(workspace))
             chosen = load_briefing(source)
         if not chosen.entries:
             raise InputError(

@@ -15,6 +15,7 @@ from analytics.errors import InputError
 
 if TYPE_CHECKING:
     from analytics.reading import ReadOptions
+    from analytics.store.catalogue import Catalogue
     from analytics.store.incidents import Incidents
 
 File = Annotated[Path, typer.Argument(exists=True, dir_okay=False, help="The file to read.")]
@@ -84,6 +85,20 @@ class ReadFlags:
         for note in reading.report.notes:
             say(note)
         return Incidents.of(reading.rows).of_offenses(self.offense or [])
+
+
+def existing_catalogue(data_dir: Path) -> "Catalogue":
+    """A mistyped folder is neither created nor taken for an empty one."""
+    from analytics.store.catalogue import Catalogue, disk_faults, is_used
+
+    with disk_faults():
+        if not is_used(data_dir):
+            raise InputError(no_workspaces(data_dir))
+    return Catalogue(data_dir)
+
+
+def no_workspaces(data_dir: Path) -> str:
+    return f"There are no workspaces in {data_dir}. Name the server's folder with --data-dir, as its account."
 
 
 def flat_options(command: Callable[..., None]) -> Callable[..., None]:

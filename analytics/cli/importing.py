@@ -1,6 +1,5 @@
 """`beatlens import`: the weekly upload, for a scheduler."""
 
-from contextlib import nullcontext
 from dataclasses import asdict
 from typing import TYPE_CHECKING, Annotated
 
@@ -8,6 +7,7 @@ import typer
 
 from analytics.cli.common import File, Json, ReadFlags, answer, flat_options, say
 from analytics.cli.serve import DataDir
+from analytics.cli.workspaces import owner_link
 from analytics.errors import InputError, Question
 from analytics.settings import Settings
 
@@ -45,25 +45,26 @@ def import_file(
     from analytics.store.datasets import import_export, read_for, zone_in_doubt
     from analytics.store.datasets.dataset import name_from
     from analytics.store.incidents import Incidents
-    from analytics.store.links import owner_token
-    from analytics.store.workspaces import find_workspace, new_workspace
+    from analytics.store.links import is_claimed, links_of
+    from analytics.store.workspaces import found_or_new
 
     if reading.offense:
         raise InputError("An import keeps every offense. Leave out --offense, and filter on the pages.")
-    catalogue, address = Catalogue(data_dir), Settings.from_environment().url
-    found = find_workspace(catalogue, workspace)
-    joins = _dataset_in(found, dataset) if found else None
-    read = read_for(joins, file, reading.options())
-    if zone_in_doubt(joins, read, reading.options()):
-        raise Question(f"{read.report.zone_warning} If not, set it to {read.options.timezone}.", "--timezone")
-    name = joins.name if joins else dataset or name_from(file.name)
-    with nullcontext(found) if found else new_workspace(catalogue, workspace) as target:
+    with found_or_new(Catalogue(data_dir), workspace) as target:
+        joins = _dataset_in(target, dataset)
+        read = read_for(joins, file, reading.options())
+        if zone_in_doubt(joins, read, reading.options()):
+            raise Question(
+                f"{read.report.zone_warning} If not, set it to {read.options.timezone}.", "--timezone"
+            )
+        name = joins.name if joins else dataset or name_from(file.name)
         stored, done = import_export(
             target, name, read, file.name, remove_missing=remove_missing, allow_distant=allow_distant
         )
+        # It has no link if it is new, or if its first import was killed.
+        link = None if links_of(target) else owner_link(target)
     report, total = read.report, Incidents.of(stored.item).summary().incidents
     notes = [*report.notes, *done.notes, *filter(None, [done.missing_note()])]
-    link = None if found else f"{address}/s/{owner_token(target)}"
     changed = done.changes.any or done.redoes is not None
     lines = [
         f"{file.name}: {report.rows_read:,} rows read = {report.kept:,} kept + {len(report.set_aside):,} set aside.",
@@ -75,6 +76,10 @@ def import_file(
     if link:
         lines.append(
             f"Created the workspace {target.name}. Open it as its owner, and keep this private:\n{link}"
+        )
+    elif not is_claimed(target):
+        notes.append(
+            f"Nobody has opened {target.name} as its owner. `beatlens workspaces {target.id}` makes a link."
         )
     for note in notes:
         say(note)

@@ -106,6 +106,7 @@ def run(
 def _work(setup: SetupFlags, flags: TripFlags, plan: Plan, stages: list[Stage], as_json: bool) -> None:
     """Each stage is written as it ends, so that one which fails leaves the earlier ones in the folder."""
     from analytics.analyses.travel.folders import REPORTS, not_run, stage_files
+    from analytics.analyses.travel.reports import report
     from analytics.views.exports import write_files
 
     plan = replace(plan, unknown_external=flags.unknown_external, **setup.settings())
@@ -119,7 +120,7 @@ def _work(setup: SetupFlags, flags: TripFlags, plan: Plan, stages: list[Stage], 
             say(remarks[-1])
             files = not_run(stage, remarks[-1])
         else:
-            remarks += _tell(stage, REPORTS[stage].report(sources, plan, Units.KILOMETERS), as_json)
+            remarks += _tell(stage, report(stage, sources, plan, Units.KILOMETERS), as_json)
             # Where stages share a key, such as intrazonal_trips, the first has it for all the modes.
             figures = REPORTS[stage].summary(sources, plan) | figures
             files = stage_files(stage, sources, plan) if setup.out and stage is not Stage.SETUP else {}

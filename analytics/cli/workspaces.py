@@ -1,41 +1,55 @@
 """`beatlens workspaces`: the way back in for an owner whose browser has lost its key."""
 
 from dataclasses import replace
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from analytics.cli.common import Json, answer
+from analytics.cli.common import Json, answer, existing_catalogue, no_workspaces
 from analytics.cli.serve import DataDir
 from analytics.settings import Settings
+
+if TYPE_CHECKING:
+    from analytics.store.workspace import Workspace
 
 app = typer.Typer()
 
 
 @app.command()
 def workspaces(
-    name: Annotated[str | None, typer.Argument(help="Only the workspace with this name or id.")] = None,
-    url: Annotated[str, typer.Option(help="The server's address, if it is not the configured one.")] = "",
+    name: Annotated[
+        str | None, typer.Argument(help="Make a new owner link for the workspace with this name or id.")
+    ] = None,
+    url: Annotated[str, typer.Option(help="The server's address, if it is not the one last served.")] = "",
     data_dir: DataDir = Settings.data_dir,
     as_json: Json = False,
 ) -> None:
-    """List the workspaces, each with a fresh owner link."""
-    from analytics.store.catalogue import Catalogue
-    from analytics.store.links import owner_token
+    """List the workspaces, or make a new owner link for one, which retires its last."""
+    from analytics.store.catalogue import is_used
     from analytics.store.workspaces import all_workspaces, require_workspace
 
-    settings = Settings.from_environment()
-    address = replace(settings, public_url=url or settings.public_url).url
-    catalogue = Catalogue(data_dir)
-    chosen = [require_workspace(catalogue, name)] if name else all_workspaces(catalogue)
+    if name:
+        chosen = [require_workspace(existing_catalogue(data_dir), name)]
+    else:
+        chosen = all_workspaces(existing_catalogue(data_dir)) if is_used(data_dir) else []
     listed = [
         {
             "id": workspace.id,
             "name": workspace.name,
             "datasets": [item.name for item in workspace.items("dataset")],
-            "owner_link": f"{address}/s/{owner_token(workspace)}",
+            "owner_link": owner_link(workspace, url) if name else None,
         }
         for workspace in chosen
     ]
-    lines = [f"{entry['name']} ({entry['id']})\n  {entry['owner_link']}" for entry in listed]
-    answer({"workspaces": listed}, "\n".join(lines) or f"There are no workspaces in {data_dir}.", as_json)
+    lines = [f"{entry['name']} ({entry['id']})" for entry in listed]
+    last = f"  {listed[0]['owner_link']}" if name else "For a new owner link, add a workspace's name or id."
+    answer({"workspaces": listed}, "\n".join([*lines, last]) if listed else no_workspaces(data_dir), as_json)
+
+
+def owner_link(workspace: "Workspace", url: str = "") -> str:
+    from analytics.store.links import owner_token
+
+    settings = replace(Settings.from_environment(), data_dir=workspace.catalogue.folder)
+    token = owner_token(workspace)
+    workspace.log("Shared", "A new owner link")
+    return f"{url.rstrip('/') or settings.announced_url()}/s/{token}"

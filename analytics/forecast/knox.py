@@ -19,7 +19,7 @@ class Knox:
 
     limits_m: tuple[float, ...]
     limits_days: tuple[int, ...]
-    observed: Ints
+    observed: Ints | Floats  # NaN where withheld
     expected: Floats  # the mean with the dates shuffled
     p_values: Floats
     incidents: int  # the latest ones, which were used

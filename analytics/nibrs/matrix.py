@@ -34,6 +34,10 @@ class Matrix:
     def counts(self) -> pd.DataFrame:
         return pd.DataFrame(self.folds.sum(axis=2), self.agencies.index, list(self.attributes))
 
+    @property
+    def has_counts(self) -> bool:
+        return not np.isnan(self.folds).all()
+
     def parts(self, oris: pd.Index, keys: Sequence[str]) -> tuple[Floats, Floats]:
         """`folds` and `fold_totals` for these agencies and attributes."""
         rows, columns = self.agencies.index.get_indexer(oris), self.counts.columns.get_indexer(keys)

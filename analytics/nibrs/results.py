@@ -22,7 +22,9 @@ def has_enough_events(events: pd.Series) -> bool:
 
 @dataclass(frozen=True, eq=False)
 class Ranking:
-    """`table` adds to the matrix's agencies: rank, likelihood, events, rate, low, high and overall_rate."""
+    """`table` adds to the matrix's agencies: rank, likelihood, events, rate, low, high, overall_rate, and
+    whether the rate is clearly `above` average.
+    """
 
     target: str
     table: pd.DataFrame
@@ -32,6 +34,8 @@ class Ranking:
     lacking: list[str]  # attributes left out, since some file does not have them
     constant: list[str]  # attributes left out, since they are the same everywhere
     min_population: int
+    rare: list[str]  # attributes with too few events for their correlations to mean much
+    with_overall: float  # the correlation of the target's rate with the overall rate
 
 
 @dataclass(frozen=True, eq=False)
@@ -100,6 +104,11 @@ class Clusters:
         return [
             chr(65 + at % 26) + (str(at // 26 + 1) if at > 25 else "") for at in range(self.partition.count)
         ]
+
+    @property
+    def members(self) -> list[np.ndarray]:
+        """Each cluster's rows."""
+        return [np.flatnonzero(self.partition.labels == label) for label in range(self.partition.count)]
 
     @property
     def table(self) -> pd.DataFrame:

@@ -1,16 +1,21 @@
-"""Map formats (GeoJSON, shapefile, dBase, GeoPackage) to a Table with geometry."""
+"""Map formats (GeoJSON, shapefile, dBase, GeoPackage) to a Table with geometry.
+
+GDAL picks a driver by content, and some drivers open the files that the content names. So it is never left to pick.
+"""
 
 import json
+import sqlite3
 import warnings
 from collections.abc import Mapping
+from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
 
+from analytics.disk import scratch_folder
 from analytics.errors import InputError
 from analytics.reading.limits import check_shape
 from analytics.reading.table import Table
@@ -18,6 +23,7 @@ from analytics.reading.text import detect_encoding, to_utf8, wrong_encoding
 from analytics.reading.typed import damaged, from_arrow, text_array
 
 SHAPEFILE_MAGIC = b"\0\0\x27\x0a"
+_DRIVERS = {"ESRI Shapefile": "shapefile or dBase table", "GPKG": "GeoPackage"}
 
 
 def read_json(name: str, data: bytes, encoding: str | None) -> Table:
@@ -97,11 +103,11 @@ def read_shapefile(name: str, parts: Mapping[str, bytes], encoding: str | None) 
     if records and not encoding and ".cpg" not in parts and records[29] in (0, 0x57):
         text = records[int.from_bytes(records[8:10], "little") :].translate(None, b"\0\x1a")
         encoding = detect_encoding(name, b"\n".join(text.split()))
-    with TemporaryDirectory() as folder:
+    with scratch_folder() as folder:
         for extension, data in parts.items():
-            Path(folder, f"layer{extension}").write_bytes(data)
-        path = Path(folder, "layer.shp" if ".shp" in parts else "layer.dbf")
-        return _read_with_gdal(name, path, "shapefile or dBase table", encoding=encoding)
+            (folder / f"layer{extension}").write_bytes(data)
+        # This driver has no prefix. But a folder has no content to go by, and only it opens one of these files.
+        return _read_with_gdal(name, str(folder), "ESRI Shapefile", encoding=encoding)
 
 
 def is_dbase(data: bytes) -> bool:
@@ -114,29 +120,42 @@ def is_dbase(data: bytes) -> bool:
 def read_geopackage(name: str, data: bytes) -> dict[str, Table]:
     import pyogrio
 
-    with TemporaryDirectory() as folder:
-        path = Path(folder, "layers.gpkg")
-        path.write_bytes(data)
+    with scratch_folder() as folder:
+        (path := folder / "layers.gpkg").write_bytes(data)
+        source = f"GPKG:{path}"
         try:
-            layers = pyogrio.list_layers(path)
-        except pyogrio.errors.DataSourceError:
+            _read_with_plain_sqlite(path)
+            with warnings.catch_warnings(action="ignore"):
+                layers = pyogrio.list_layers(source)
+        except (pyogrio.errors.DataSourceError, sqlite3.Error, ValueError):
             raise damaged(name, "GeoPackage") from None
         names = [layer for layer, shape in layers if shape] or [layer for layer, _ in layers]
-        return {layer: _read_with_gdal(name, path, "GeoPackage", layer=layer) for layer in names}
+        return {layer: _read_with_gdal(name, source, "GPKG", layer=layer) for layer in names}
 
 
-def _read_with_gdal(name: str, path: Path, kind: str, **options: str | None) -> Table:
+def _read_with_plain_sqlite(path: Path) -> None:
+    """Fails on a table or view that needs GDAL's additions to SQLite, some of which read other files."""
+    with closing(sqlite3.connect(path)) as database:
+        for (name,) in database.execute(
+            "SELECT name FROM sqlite_master WHERE lower(type) IN ('table', 'view')"
+        ):
+            database.execute('SELECT * FROM "{}" LIMIT 0'.format(str(name).replace('"', '""')))
+
+
+def _read_with_gdal(name: str, source: str, driver: str, **options: str | None) -> Table:
     import pyogrio
     import shapely
 
     try:
         with warnings.catch_warnings(action="ignore"):
-            info = pyogrio.read_info(path, **options)
+            info = pyogrio.read_info(source, **options)
+            if info["driver"] != driver:
+                raise ValueError(info["driver"])
             check_shape(name, info["features"], len(info["fields"]))
-            about, typed = pyogrio.read_arrow(path, datetime_as_string=True, **options)
+            about, typed = pyogrio.read_arrow(source, datetime_as_string=True, **options)
         typed.validate(full=True)
     except (RuntimeError, OSError, ValueError):
-        raise damaged(name, kind) from None
+        raise damaged(name, _DRIVERS[driver]) from None
     if not about["geometry_type"]:
         return from_arrow(name, typed, len(typed))
     column = about["geometry_name"] or "wkb_geometry"

@@ -1,6 +1,7 @@
 """Coordinates, however they are written, to longitude and latitude."""
 
 import re
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -191,15 +192,23 @@ def _in_wgs84(x: Floats, y: Floats, degrees: bool, codes: list[str]) -> tuple[Fl
     )
 
 
+# PROJ opens the files that a definition names: in its own notation, or as a parameter's value in its JSON.
+_NAMES_A_FILE = re.compile(
+    r"""(init|grids|file|model)\s*=\s*(\\?"[^"]*|[^\s"]*)(/|\\(?!"))|"value":"[^"]*[/\\]""", re.I
+)
+
+
 def parse_crs(code: str) -> Any:
     from pyproj import CRS
     from pyproj.exceptions import CRSError
 
     code = code.strip()
-    try:
-        return CRS(f"ESRI:{code}" if re.fullmatch(r"10\d{4}", code) else code)
-    except CRSError:
-        raise InputError(f"'{code[:80]}' is not a coordinate system. Use a code such as EPSG:2263.") from None
+    with suppress(CRSError):
+        if not _NAMES_A_FILE.search(code):
+            crs = CRS(f"ESRI:{code}" if re.fullmatch(r"10\d{4}", code) else code)
+            if not _NAMES_A_FILE.search(crs.to_json()):
+                return crs
+    raise InputError(f"'{code[:80]}' is not a coordinate system. Use a code such as EPSG:2263.")
 
 
 def _transformed(x: Floats, y: Floats, crs: Any) -> tuple[Floats, Floats]:

@@ -15,7 +15,7 @@ from analytics import sql
 from analytics.completeness import Coverage
 from analytics.errors import InputError
 from analytics.memory import remembered
-from analytics.store.workspace import Item
+from analytics.store.items import Item
 
 
 @dataclass(frozen=True)
@@ -46,7 +46,6 @@ class Incidents:
     areas: tuple[str, ...] = ()
     first: date | None = None
     last: date | None = None
-    detail: bool = True
 
     @classmethod
     def of(cls, source: Item | pa.Table) -> Self:
@@ -57,7 +56,7 @@ class Incidents:
 
     @property
     def cache_key(self) -> Hashable:
-        return self.identity, self.offenses, self.areas, self.first, self.last, self.detail
+        return self.identity, self.offenses, self.areas, self.first, self.last
 
     def everything(self) -> Self:
         return replace(self, offenses=(), areas=(), first=None, last=None)
@@ -149,7 +148,6 @@ def _query(incidents: Incidents, name: str, **parameters: Hashable) -> pd.DataFr
         "areas": incidents.areas or None,
         "first": incidents.first,
         "last": incidents.last,
-        "detail": incidents.detail,
     }
     bound = {key: list(v) if isinstance(v, tuple) else v for key, v in (selection | parameters).items()}
     text = f"{sql.statement('incidents/selected')} SELECT * FROM (\n{sql.statement(name)}\n)"

@@ -5,7 +5,9 @@ from typing import TYPE_CHECKING
 
 from analytics.errors import InputError
 from analytics.memory import remembered
-from analytics.store.workspace import Item, Workspace
+from analytics.store import trash
+from analytics.store.items import Item
+from analytics.store.workspace import Workspace
 
 if TYPE_CHECKING:
     import geopandas as gpd
@@ -39,7 +41,7 @@ def add_layer(
             f"{expected.title} must be {' or '.join(expected.shapes)} shapes, and {name} holds "
             f"{' and '.join(sorted(found)) or 'none'}. Choose another file or another kind of layer."
         )
-    item = workspace.save(kind, name, {"layer": layer}, {"label": label, "features": len(layer)})
+    item = trash.replace(workspace, kind, name, {"layer": layer}, {"label": label, "features": len(layer)})
     workspace.log("Imported", f"{expected.title}: {name}")
     return item
 

@@ -5,11 +5,12 @@ import json
 import secrets
 import sqlite3
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import asdict, dataclass, field
 from datetime import UTC, datetime
 from typing import Literal
 
-from analytics.store.catalogue import Catalogue, now
+from analytics.store.catalogue import Catalogue, DiskFault, now
 from analytics.store.workspace import Workspace, valid_name
 
 Role = Literal["owner", "editor", "viewer"]
@@ -92,6 +93,12 @@ def links_of(workspace: Workspace) -> list[Link]:
     return [_link(workspace.catalogue, row) for row in rows]
 
 
+def is_claimed(workspace: Workspace) -> bool:
+    """Whether any browser owns it."""
+    owned = f"SELECT 1 FROM links JOIN grants ON link = id WHERE workspace = ? AND role = 'owner' AND {_LIVE}"
+    return bool(workspace.catalogue.run(owned, workspace.id, now()))
+
+
 def revoke(workspace: Workspace, link: Link) -> None:
     workspace.catalogue.run(
         "UPDATE links SET revoked = ? WHERE id = ? AND workspace = ?", now(), link.id, workspace.id
@@ -105,7 +112,8 @@ def redeem(catalogue: Catalogue, token: str, browser: str) -> Link | None:
     if not rows:
         return None
     link = _link(catalogue, rows[0])
-    catalogue.run("INSERT OR REPLACE INTO grants VALUES (?, ?, ?)", _hash(browser), link.id, now())
+    catalogue.run("INSERT OR IGNORE INTO grants VALUES (?, ?, ?)", _hash(browser), link.id, now())
+    mark_used(link, browser)
     return link
 
 
@@ -120,9 +128,10 @@ def held_by(catalogue: Catalogue, browser: str) -> list[Link]:
 
 
 def mark_used(link: Link, browser: str) -> None:
-    link.workspace.catalogue.run(
-        "UPDATE grants SET used = ? WHERE browser_hash = ? AND link = ?", now(), _hash(browser), link.id
-    )
+    with suppress(DiskFault):  # a full disk must not lock out those who hold a link
+        link.workspace.catalogue.run(
+            "UPDATE grants SET used = ? WHERE browser_hash = ? AND link = ?", now(), _hash(browser), link.id
+        )
 
 
 def _hash(secret: str) -> str:
@@ -134,7 +143,12 @@ def _link(catalogue: Catalogue, row: sqlite3.Row) -> Link:
     return Link(
         id=row["id"],
         workspace=Workspace(
-            catalogue, row["workspace"], row["workspace_name"], row["name"], row["role"] == "viewer"
+            catalogue,
+            row["workspace"],
+            row["workspace_name"],
+            actor=row["name"],
+            read_only=row["role"] == "viewer",
+            sealed=not row["detail"],
         ),
         name=row["name"],
         role=row["role"],

@@ -11,7 +11,8 @@ import pyarrow.parquet as pq
 from analytics import sql
 from analytics.errors import InputError
 from analytics.reading.nibrs import FOLDS, NibrsFile
-from analytics.store.workspace import Item, Workspace
+from analytics.store.items import Item
+from analytics.store.workspace import Workspace
 
 KIND = "nibrs"
 # The totals that `counts` gives beside the attributes.

@@ -13,8 +13,9 @@ from analytics.reading import read_incidents, read_layer
 from analytics.reading.nibrs import read_nibrs
 from analytics.reading.trips import read_trips
 from analytics.reading.zones import read_zones
-from analytics.store.catalogue import Catalogue
+from analytics.store.catalogue import Catalogue, LostCatalogue
 from analytics.store.datasets import add_export
+from analytics.store.files import is_whole
 from analytics.store.incidents import Incidents
 from analytics.store.layers import add_layer
 from analytics.store.nibrs import add_nibrs
@@ -28,17 +29,25 @@ NAME = "Alder Falls (synthetic)"
 
 
 def open_sample(folder: Path) -> Workspace:
-    """The sample's read-only workspace, in a folder of its own. It is rebuilt when the sample or release changes."""
+    """The sample's read-only workspace, in a folder of its own. It is rebuilt if it is outdated or damaged."""
     edition = hashlib.sha256(version("beatlens").encode())
     for file in sorted(FILES.glob("*.*")):
         edition.update(file.read_bytes())
     finished = folder / f"{edition.hexdigest()[:16]}.done"
     with FileLock(folder.with_suffix(".lock")):
-        if not finished.exists():
+        if not (finished.exists() and _is_whole(folder)):
             shutil.rmtree(folder, ignore_errors=True)
             fill(create_workspace(Catalogue(folder), NAME))
             finished.touch()
     return replace(all_workspaces(Catalogue(folder))[0], read_only=True)
+
+
+def _is_whole(folder: Path) -> bool:
+    try:
+        needed = [path for workspace in all_workspaces(Catalogue(folder)) for path in workspace.files()]
+    except LostCatalogue:
+        return False
+    return bool(needed) and all(map(is_whole, needed))
 
 
 def fill(workspace: Workspace) -> None:

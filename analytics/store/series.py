@@ -9,8 +9,10 @@ import pandas as pd
 
 from analytics.errors import InputError
 from analytics.memory import remembered
+from analytics.store import trash
 from analytics.store.incidents import Incidents
-from analytics.store.workspace import Item, Workspace, valid_name
+from analytics.store.items import Item
+from analytics.store.workspace import Workspace, valid_name
 
 KIND = "series"
 MOST_CRIMES = 500
@@ -36,7 +38,11 @@ def crimes_of(rows: pd.DataFrame) -> Crimes:
         raise InputError(
             f"A series may have up to {MOST_CRIMES} crimes, and this has more. Keep only one offender's crimes."
         )
-    rows = rows.reindex(columns=_COLUMNS).sort_values(["start", "id", "lon", "lat"]).astype(object)
+    return in_order(rows.reindex(columns=_COLUMNS).sort_values(["start", "id", "lon", "lat"]))
+
+
+def in_order(rows: pd.DataFrame) -> Crimes:
+    rows = rows.reindex(columns=_COLUMNS).astype(object)
     return tuple(Crime(*row) for row in rows.where(rows.notna(), None).itertuples(index=False))
 
 
@@ -75,7 +81,7 @@ def save_series(workspace: Workspace, name: str, crimes: Crimes, *, replace: boo
                 f"There is already a series called “{name}”. Choose another name, or replace it."
             )
         table = pd.DataFrame(map(astuple, crimes), columns=_COLUMNS)
-        item = workspace.save(KIND, name, {"crimes": table}, {"crimes": len(crimes)})
+        item = trash.replace(workspace, KIND, name, {"crimes": table}, {"crimes": len(crimes)})
     workspace.log("Saved", f"Series: {item.name}")
     return item
 

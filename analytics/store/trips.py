@@ -15,7 +15,9 @@ from analytics.reading.trips import Trips
 from analytics.spatial.grid import Grid
 from analytics.spatial.projection import Floats, Projection, strays
 from analytics.spatial.zones import OUTSIDE, Zones
-from analytics.store.workspace import Item, Workspace
+from analytics.store import trash
+from analytics.store.items import Item
+from analytics.store.workspace import Workspace
 from analytics.words import counted
 
 UNKNOWN = -2  # an end that the file does not give
@@ -25,9 +27,28 @@ MOST_GRID_CELLS = 250_000
 
 def add_trips(workspace: Workspace, name: str, trips: Trips) -> Item:
     meta = {"rows": len(trips.rows), "columns": dict(trips.columns), "notes": trips.notes}
-    item = workspace.save("trips", name, {"trips": trips.rows}, meta)
+    item = trash.replace(workspace, "trips", name, {"trips": trips.rows}, meta)
     workspace.log("Imported", f"Solved cases: {name}")
     return item
+
+
+def joined(stored: Trips, new: Trips) -> Trips:
+    """Both sets of trips. A case of an offender that is in both is taken from the new one.
+
+    Without case numbers, rows that agree in everything, exact places too, are repeats, one for one. Rows that only
+    name zones may well agree by chance, so they are repeats only if the whole file is.
+    """
+
+    def keys(rows: pd.DataFrame) -> pd.Index:
+        case = rows.case_id.str.upper().str.lstrip("0") + " " + rows.offender.fillna("").str.upper()
+        whole = pd.util.hash_pandas_object(rows.astype("string"), index=False).astype("str")
+        return pd.Index(case.fillna(whole + " " + whole.groupby(whole).cumcount().astype("str")))
+
+    old, arriving = keys(stored.rows), keys(new.rows)
+    telling = stored.rows.case_id.notna() | (stored.rows.home_lon.notna() & stored.rows.crime_lon.notna())
+    repeated = old.isin(arriving) & (telling | arriving.isin(old).all())
+    rows = pd.concat([stored.rows[~repeated], new.rows], ignore_index=True)
+    return Trips(rows, new.columns, tuple(dict.fromkeys(stored.notes + new.notes)))
 
 
 @remembered
@@ -42,7 +63,7 @@ def add_zones(workspace: Workspace, name: str, zones: Zones) -> Item:
     if zones.given_area_m2 is not None:
         places["area_m2"] = zones.given_area_m2
     tables = {"zones": places} | ({"attributes": zones.attributes} if zones.attributes.shape[1] else {})
-    item = workspace.save("zones", name, tables, {"zones": len(zones), "notes": zones.notes})
+    item = trash.replace(workspace, "zones", name, tables, {"zones": len(zones), "notes": zones.notes})
     workspace.log("Imported", f"Zones: {name}")
     return item
 

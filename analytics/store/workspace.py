@@ -2,66 +2,67 @@
 
 import hashlib
 import json
-import os
+import logging
 import secrets
-import shutil
 import sqlite3
-import time
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
+from itertools import count
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
-from filelock import BaseFileLock, FileLock, Timeout
+from filelock import BaseFileLock, FileLock
 
 from analytics import memory
+from analytics.disk import put_in_place
 from analytics.errors import InputError
 from analytics.sql import Source
-from analytics.store.catalogue import Catalogue, disk_faults, now
+from analytics.store import files
+from analytics.store.catalogue import WORKSPACES, Catalogue, DiskFault, disk_faults, now
+from analytics.store.items import LAYERS, NOUNS, Item
 
 LONGEST_NAME = 100
+# A page that is still at work may need the files that were just replaced.
 GRACE_S = 600
-
-
-@dataclass(frozen=True)
-class Item:
-    """One saved version of something. Equal items have equal contents, so an item is a cache key."""
-
-    workspace: str
-    kind: str
-    name: str
-    digest: str
-    saved: str = field(compare=False)
-    meta: Mapping[str, Any] = field(compare=False)
-    files: Mapping[str, Path] = field(compare=False)
+_SAME = "workspace = ? AND kind = ? AND name = ?"
 
 
 @dataclass(frozen=True)
 class Workspace:
-    """A workspace as one visitor holds it: `actor` is their name in its log."""
+    """A workspace as one visitor holds it: `actor` is their name in its log.
+
+    A default viewer's is `sealed`: of its items, only the map layers open.
+    """
 
     catalogue: Catalogue
     id: str
     name: str = field(compare=False)
     actor: str = field(default="Command line", compare=False)
     read_only: bool = field(default=False, compare=False)
+    sealed: bool = False
 
     @property
     def folder(self) -> Path:
-        return self.catalogue.folder / "workspaces" / self.id
+        return self.catalogue.folder / WORKSPACES / self.id
 
-    def items(self, kind: str) -> list[Item]:
-        """The current version of everything of one kind, the latest saved first."""
+    def items(self, kind: str | None = None) -> list[Item]:
+        """The current version of everything, or of one kind, the latest saved first."""
         rows = self.catalogue.run(
-            "SELECT *, max(version) FROM items WHERE workspace = ? AND kind = ? GROUP BY name ORDER BY saved DESC",
+            "SELECT *, max(version) FROM items WHERE workspace = ? AND kind = coalesce(?, kind) "
+            "GROUP BY kind, name ORDER BY saved DESC",
             self.id,
             kind,
         )
         return [self._item(row) for row in rows]
+
+    def names(self) -> set[tuple[str, str]]:
+        """The kind and name of each thing that a user can delete."""
+        rows = self.catalogue.run("SELECT kind, name FROM items WHERE workspace = ?", self.id)
+        return {(kind, name) for kind, name in rows if kind in NOUNS}
 
     def item(self, kind: str, name: str | None = None) -> Item | None:
         """The named item or, with no name, the latest of its kind."""
@@ -70,10 +71,7 @@ class Workspace:
     def versions(self, kind: str, name: str) -> list[Item]:
         """The current version, then the one that `undo` would bring back."""
         rows = self.catalogue.run(
-            "SELECT * FROM items WHERE workspace = ? AND kind = ? AND name = ? ORDER BY version DESC",
-            self.id,
-            kind,
-            name,
+            f"SELECT * FROM items WHERE {_SAME} ORDER BY version DESC", self.id, kind, name
         )
         return [self._item(row) for row in rows]
 
@@ -92,59 +90,54 @@ class Workspace:
         or one written at `scratch()`.
         """
         key = (self.id, kind, valid_name(name))
-        same = "workspace = ? AND kind = ? AND name = ?"
         with self.writing():
-            files = {table: self._keep(source) for table, source in (tables or {}).items()}
+            names = {table: self.keep(source) for table, source in (tables or {}).items()}
+            self._release(self.versions(*key[1:]))
             with self.catalogue.transaction() as connection:
                 version, saved = connection.execute(
-                    f"SELECT max(version), saved FROM items WHERE {same}", key
+                    f"SELECT max(version), saved FROM items WHERE {_SAME}", key
                 ).fetchone()
                 if not (amend and version):
                     version, saved = (version or 0) + 1, now()
                 connection.execute(
                     "INSERT OR REPLACE INTO items VALUES (?, ?, ?, ?, ?, ?, ?)",
-                    (*key, version, saved, json.dumps(meta or {}), json.dumps(files)),
+                    (*key, version, saved, json.dumps(meta or {}), json.dumps(names)),
                 )
-                connection.execute(f"DELETE FROM items WHERE {same} AND version < ?", (*key, version - 1))
+                connection.execute(f"DELETE FROM items WHERE {_SAME} AND version < ?", (*key, version - 1))
             return self.versions(*key[1:])[0]
 
     def undo(self, kind: str, name: str) -> None:
         """Drop the current version, which brings back the one before, if there is one."""
         with self.writing():
-            self.catalogue.run(
-                "DELETE FROM items WHERE rowid = (SELECT rowid FROM items "
-                "WHERE workspace = ? AND kind = ? AND name = ? ORDER BY version DESC LIMIT 1)",
-                self.id,
-                kind,
-                name,
-            )
+            self._release(current := self.versions(kind, name)[:1])
+            for item in current:
+                self.unlist(item)
+
+    def unlist(self, item: Item) -> None:
+        key = self.id, item.kind, item.name, item.version
+        self.catalogue.run(f"DELETE FROM items WHERE {_SAME} AND version = ?", *key)
 
     def delete(self, kind: str, name: str) -> None:
         """Remove every version for good."""
         with self.writing():
-            self.catalogue.run(
-                "DELETE FROM items WHERE workspace = ? AND kind = ? AND name = ?", self.id, kind, name
-            )
-            self._sweep()
+            self._release(versions := self.versions(kind, name))
+            self.catalogue.run(f"DELETE FROM items WHERE {_SAME}", self.id, kind, name)
+            files.sweep(self.folder, self.files(), at_once=True)
         memory.forget()
-        self.log("Deleted", f"{kind} {name}")
+        if versions:
+            self.log("Deleted", f"The {versions[0]}, for good")
 
     @contextmanager
     def writing(self) -> Iterator[None]:
         """Be the only writer, among threads and processes. Hold it across a read, change and save."""
-        self._require_writable()
+        self.require_writable()
         with disk_faults(), self.lock() as lock:
             self.folder.mkdir(exist_ok=True)
-            needed = self.files()
             try:
                 yield
             finally:
-                # A page that is still at work may need the files that were just replaced. Their date says until when.
-                for path in needed - self.files():
-                    with suppress(OSError):
-                        os.utime(path, (time.time() + GRACE_S,) * 2)
                 if lock.lock_counter == 1:
-                    self._sweep(spare_until_due=True)
+                    files.sweep(self.folder, self.files())
 
     def scratch(self) -> Path:
         """A new path for a file or folder. Use it inside `writing()`, which removes it unless it was saved."""
@@ -155,8 +148,8 @@ class Workspace:
 
     def tidy(self) -> None:
         """Remove replaced files and what a killed import left behind, unless one is running now."""
-        with suppress(Timeout), self.lock().acquire(blocking=False):
-            self._sweep()
+        with suppress(OSError), self.lock().acquire(blocking=False):
+            files.sweep(self.folder, self.files(), at_once=True)
 
     def files(self) -> set[Path]:
         """Every file that some version of some item needs."""
@@ -168,7 +161,7 @@ class Workspace:
         return dict(json.loads(rows[0][0]))
 
     def prefer(self, **preferences: object) -> None:
-        self._require_writable()
+        self.require_writable()
         self.catalogue.run(
             "UPDATE workspaces SET preferences = json_patch(preferences, ?) WHERE id = ?",
             json.dumps(preferences),
@@ -176,10 +169,12 @@ class Workspace:
         )
 
     def log(self, action: str, detail: str = "") -> None:
-        """Add a line to the log that the owner sees."""
-        self.catalogue.run(
-            "INSERT INTO events VALUES (?, ?, ?, ?, ?)", self.id, now(), self.actor, action, detail
-        )
+        """Add a line to the log that the owner sees or, on a full disk, to the server's."""
+        line = self.id, now(), self.actor, action, detail
+        try:
+            self.catalogue.run("INSERT INTO events VALUES (?, ?, ?, ?, ?)", *line)
+        except DiskFault as fault:
+            logging.getLogger("beatlens").warning("%s Missing from the workspace's log: %r", fault, line)
 
     def events(self) -> pd.DataFrame:
         """The log, the latest first."""
@@ -188,17 +183,28 @@ class Workspace:
         )
         return pd.DataFrame(map(tuple, rows), columns=["at", "actor", "action", "detail"])
 
-    def _require_writable(self) -> None:
+    def require_writable(self) -> None:
         if self.read_only:
             raise InputError("This workspace is read-only. Upload a file on the Data page to make your own.")
 
     def _item(self, row: sqlite3.Row) -> Item:
         digest = hashlib.sha256(f"{row['meta']}{row['files']}".encode()).hexdigest()
-        files = {table: self.folder / name for table, name in json.loads(row["files"]).items()}
-        return Item(self.id, row["kind"], row["name"], digest, row["saved"], json.loads(row["meta"]), files)
+        sealed = self.sealed and row["kind"] not in LAYERS
+        return Item(
+            self.id,
+            row["kind"],
+            row["name"],
+            digest,
+            sealed,
+            row["version"],
+            row["saved"],
+            {} if sealed else json.loads(row["meta"]),
+            {table: self.folder / name for table, name in json.loads(row["files"]).items()},
+            self.files,
+        )
 
-    def _keep(self, source: Source) -> str:
-        """Put a table on disk under the digest of its bytes, and return that file's name."""
+    def keep(self, source: Source) -> str:
+        """Put a table on disk under the digest of its bytes, and return that file's name. Use it inside `writing()`."""
         if isinstance(source, Path) and source.suffix == ".parquet" and source.parent == self.folder:
             return source.name
         partial = source if isinstance(source, Path) else self.scratch()
@@ -206,19 +212,14 @@ class Workspace:
             pq.write_table(source, partial)
         elif isinstance(source, pd.DataFrame):
             source.to_parquet(partial, index=False)
-        with partial.open("r+b") as file:
-            os.fsync(file.fileno())
-            final = self.folder / f"{hashlib.file_digest(file, 'sha256').hexdigest()}.parquet"
-        if not final.exists():
-            partial.replace(final)
+        final = self.folder / files.name_for(partial)
+        if not files.is_whole(final):
+            files.release([final])  # in case it is never listed
+            put_in_place(partial, final)
         return final.name
 
-    def _sweep(self, *, spare_until_due: bool = False) -> None:
-        for path in set(self.folder.glob("*")) - self.files():
-            # Windows cannot remove a file that a query still has open; the next sweep will.
-            with suppress(OSError):
-                if not (spare_until_due and path.stat().st_mtime > time.time() + 5):
-                    shutil.rmtree(path) if path.is_dir() else path.unlink()
+    def _release(self, items: Iterable[Item]) -> None:
+        files.release((path for item in items for path in item.paths.values()), GRACE_S)
 
 
 def valid_name(name: str) -> str:
@@ -226,3 +227,10 @@ def valid_name(name: str) -> str:
     if not 0 < len(name) <= LONGEST_NAME:
         raise InputError(f"A name needs 1 to {LONGEST_NAME} characters. Type another.")
     return name
+
+
+def free_name(name: str, taken: Iterable[str]) -> str:
+    """The name or, if it is taken in any letter case, the name with a number."""
+    used, name = {each.casefold() for each in taken}, valid_name(name)
+    numbered = (f"{name[: LONGEST_NAME - 5]} {number}" if number > 1 else name for number in count(1))
+    return next(each for each in numbered if each.casefold() not in used)

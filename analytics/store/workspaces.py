@@ -5,10 +5,14 @@ import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
+from filelock import FileLock
+
 from analytics import memory
+from analytics.disk import clear_scratch
 from analytics.errors import InputError
-from analytics.store.catalogue import FORMAT_VERSION, Catalogue, now
-from analytics.store.workspace import Workspace, valid_name
+from analytics.store import files
+from analytics.store.catalogue import FORMAT_VERSION, WORKSPACES, Catalogue, DiskFault, disk_faults, now
+from analytics.store.workspace import Workspace, free_name, valid_name
 
 
 def all_workspaces(catalogue: Catalogue) -> list[Workspace]:
@@ -34,10 +38,14 @@ def require_workspace(catalogue: Catalogue, name: str) -> Workspace:
 
 
 def create_workspace(catalogue: Catalogue, name: str, actor: str = "Command line") -> Workspace:
-    workspace = Workspace(catalogue, secrets.token_hex(6), valid_name(name), actor)
-    catalogue.run(
-        "INSERT INTO workspaces (id, name, created) VALUES (?, ?, ?)", workspace.id, workspace.name, now()
-    )
+    """Commands find a workspace by its name, so one that is taken gets a number."""
+    with catalogue.transaction() as connection:
+        connection.execute("BEGIN IMMEDIATE")
+        name = free_name(name, (row[0] for row in connection.execute("SELECT name FROM workspaces")))
+        workspace = Workspace(catalogue, secrets.token_hex(6), name, actor)
+        connection.execute(
+            "INSERT INTO workspaces (id, name, created) VALUES (?, ?, ?)", (workspace.id, name, now())
+        )
     return workspace
 
 
@@ -52,14 +60,29 @@ def new_workspace(catalogue: Catalogue, name: str, actor: str = "Command line") 
             delete_workspace(workspace)
 
 
+@contextmanager
+def found_or_new(catalogue: Catalogue, name: str) -> Iterator[Workspace]:
+    """The named workspace, for one command at a time, so that two first imports make one workspace."""
+    with disk_faults(), FileLock(catalogue.folder / ".import.lock"):
+        if found := find_workspace(catalogue, name):
+            yield found
+        else:
+            with new_workspace(catalogue, name) as workspace:
+                yield workspace
+
+
 def rename_workspace(workspace: Workspace, name: str) -> None:
     with workspace.writing():
-        workspace.catalogue.run("UPDATE workspaces SET name = ? WHERE id = ?", valid_name(name), workspace.id)
+        others = [each.name for each in all_workspaces(workspace.catalogue) if each.id != workspace.id]
+        if (name := valid_name(name)) not in (workspace.name, free_name(name, others)):
+            raise InputError(f"Another workspace is named {name}. Type another name.")
+        workspace.catalogue.run("UPDATE workspaces SET name = ? WHERE id = ?", name, workspace.id)
 
 
 def delete_workspace(workspace: Workspace) -> None:
     """Remove a workspace for good, with its files, links and log."""
     with workspace.writing():
+        files.release(workspace.folder.glob("*.parquet"))
         workspace.catalogue.run("DELETE FROM workspaces WHERE id = ?", workspace.id)
     shutil.rmtree(workspace.folder, ignore_errors=True)
     workspace.folder.with_suffix(".lock").unlink(missing_ok=True)
@@ -67,10 +90,10 @@ def delete_workspace(workspace: Workspace) -> None:
 
 
 def tidy(catalogue: Catalogue) -> None:
-    """Remove what killed imports and deletions left behind."""
-    with suppress(InputError):  # on a full disk, the server must still start
-        catalogue.run(
-            f"PRAGMA user_version = {FORMAT_VERSION}"
-        )  # any write clears SQLite's unfinished journal
-    for folder in catalogue.folder.glob("workspaces/*/"):
+    """Remove what killed imports, deletions and restores left behind."""
+    with suppress(DiskFault):  # on a full disk, the server must still start
+        catalogue.run(f"PRAGMA user_version = {FORMAT_VERSION}")  # any write clears an unfinished journal
+    clear_scratch(catalogue.folder)
+    clear_scratch()
+    for folder in catalogue.folder.glob(f"{WORKSPACES}/*/"):
         Workspace(catalogue, folder.name, "").tidy()

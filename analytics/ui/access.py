@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import streamlit as st
 
 from analytics.errors import InputError
-from analytics.store.links import Link, held_by, links_of, mark_used
+from analytics.store.links import Link, held_by, links_of, mark_used, owner_token, redeem
 from analytics.store.workspace import Workspace
 from analytics.ui import server
 from analytics.ui.pages import ANALYSES, DETAIL_ONLY, PAGES
@@ -15,6 +15,9 @@ LINK_PARAMETER = "w"
 SAMPLE = "sample"
 # The same words for a wrong, expired or revoked link, so that they reveal nothing.
 REFUSAL = "This link does not work. Ask whoever sent it for a new one."
+ACTIONS = "actions"
+
+_moves: dict[str, tuple[str, str]] = {}  # by browser: from which link to which
 
 
 @dataclass(frozen=True)
@@ -100,18 +103,40 @@ def current() -> Access:
 
 
 def switch_to(link_id: str) -> None:
-    """Move this tab to another workspace, carrying nothing over."""
-    st.session_state.clear()
-    st.query_params.from_dict({LINK_PARAMETER: link_id})
+    """Move this tab to another workspace, carrying over nothing but the open part and the last action's news."""
+    parts = {key: st.query_params[key] for key in st.query_params if key.endswith(".part")}
+    for key in set(st.session_state) - {ACTIONS}:
+        st.session_state.pop(key, None)
+    st.query_params.from_dict({LINK_PARAMETER: link_id, **parts})
     find()
+
+
+def claim(workspace: Workspace) -> str:
+    """Make this browser an owner, and return its link's id."""
+    if not browser():
+        raise InputError("This browser blocks cookies, which are how Beatlens knows an owner. Allow them.")
+    link = redeem(server.catalogue(), owner_token(workspace), browser())
+    assert link
+    return link.id
+
+
+def move_to(link_id: str) -> None:
+    """For an action: have its tab follow to another link, even if the tab is reloaded before it can."""
+    _moves[browser()] = st.session_state["link"], link_id
+
+
+def follow() -> None:
+    start, end = _moves.get(browser(), ("", ""))
+    if st.session_state.get("link") == start:
+        switch_to(end)
+
+
+def arrived() -> None:
+    if _moves.get(browser(), ("", ""))[1] == st.session_state["link"]:
+        _moves.pop(browser(), None)
 
 
 def _note_visit(granted: Access) -> None:
     if granted.link and not granted.previewing:
-        try:
-            mark_used(granted.link, browser())
-            granted.workspace.log("Visited")
-        except InputError:
-            # With the disk full, the owner must still get in to delete something.
-            if not granted.is_owner:
-                raise
+        mark_used(granted.link, browser())
+        granted.workspace.log("Visited")

@@ -1,73 +1,89 @@
-"""This visitor's briefing: the workspace's if they can edit it, and otherwise one that lasts as long as the tab."""
+"""This visitor's briefing: the workspace's if they can edit it, and otherwise one on their desk."""
 
+from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import streamlit as st
 
-from analytics.analyses.briefing import Briefing, Entry, load_briefing, save_briefing
+from analytics.analyses.briefing import Briefing, Entry, change_briefing, load_briefing
 from analytics.analyses.context import Context
 from analytics.analyses.findings import Analysis
-from analytics.store.workspace import Workspace
-from analytics.ui import access
+from analytics.ui import actions, desk
+from analytics.ui.actions import Done
+from analytics.ui.desk import Desk
 from analytics.ui.text import plain
 
 
-def current() -> Briefing:
-    granted = access.current()
-    if "briefing" in st.session_state:
-        own: Briefing = st.session_state["briefing"]
-        return own
+def current(mine: Desk) -> Briefing:
+    own: Briefing | None = mine.held("briefing")
     # A viewer starts with nothing, and can add only what their link shows.
-    return Briefing() if granted.is_viewer else load_briefing(granted.workspace)
-
-
-def keep(briefing: Briefing) -> None:
-    if (granted := access.current()).can_edit:
-        save_briefing(granted.workspace, briefing)
-    else:
-        st.session_state["briefing"] = briefing
+    return own or (Briefing() if mine.granted.is_viewer else load_briefing(mine.granted.workspace))
 
 
 def add_button(analysis: Analysis[Any], context: Context, options: object) -> None:
     entry = Entry.of(analysis, context.filter, options)
-    added = any(replace(other, note="") == entry for other in current().entries)
-    st.button(
+    added = entry.id in current(desk.mine()).ids
+    actions.button(
         "In the briefing" if added else "Add to briefing",
+        partial(_change, lambda briefing: briefing.adding(entry)),
         key=f"brief:{analysis.key}",
         icon=":material/check:" if added else ":material/playlist_add:",
         type="tertiary",
         disabled=added,
-        on_click=lambda: keep(replace(current(), entries=(*current().entries, entry))),
     )
 
 
-def editor(workspace: Workspace) -> None:
-    """The title, the notes, and the order of the findings. A change is kept at once."""
-    shown = current()
-    title = st.text_input("Title", shown.title, max_chars=200)
-    note = st.text_area("Your opening note", shown.note)
-    entries, order = list(shown.entries), list(range(len(shown.entries)))
+def editor(shown: Briefing, context: Context) -> None:
+    """The title, the notes, and the order of the findings. Each change is kept at once, and by itself."""
+
+    def keep(name: str, text: Any) -> None:
+        _change(lambda briefing: replace(briefing, **{name: text}))
+
+    actions.text(st.text_input, "Title", shown.title, partial(keep, "title"), key="title", max_chars=200)
+    actions.text(st.text_area, "Your opening note", shown.note, partial(keep, "note"), key="opening note")
     for at, entry in enumerate(shown.entries):
-        # The key follows the entry, so that its note moves with it.
-        key = f"entry:{entry}"
-        with st.container(border=True):
+        with st.container(border=True, key=f"entry-{entry.id}"):
             with st.container(horizontal=True, vertical_alignment="center"):
-                st.markdown(f"**{plain(entry.title)}**  \n:small[{plain(entry.source(workspace)) or ' '}]")
+                source = entry.source(context.workspace, context.detail)
+                st.markdown(f"**{plain(entry.title)}**  \n:small[{plain(source) or ' '}]")
                 st.space("stretch")
-                if st.button("Move up", key=f"up:{key}", icon=":material/arrow_upward:", disabled=at == 0):
-                    order[at - 1 : at + 1] = at, at - 1
-                if st.button("Remove", key=f"remove:{key}", icon=":material/close:"):
-                    order.remove(at)
-            typed = st.text_input(
-                "Your note",
-                entry.note,
-                key=f"note:{key}",
-                placeholder="Your note",
-                label_visibility="collapsed",
+                move = partial(_move, entry, at - 1)
+                actions.button(
+                    "Move up", move, key=f"up:{entry.id}", icon=":material/arrow_upward:", disabled=not at
+                )
+                actions.button(
+                    "Remove", partial(_remove, entry), key=f"remove:{entry.id}", icon=":material/close:"
+                )
+            style = {"placeholder": "Your note", "label_visibility": "collapsed"}
+            actions.text(
+                st.text_input, "Your note", entry.note, partial(_note, entry), key=f"note:{entry.id}", **style
             )
-            entries[at] = replace(entry, note=typed)
-    edited = Briefing(title, note, tuple(entries[at] for at in order))
-    if edited != shown:
-        keep(edited)
-        st.rerun()
+
+
+def _change(change: Callable[[Briefing], Briefing]) -> None:
+    mine = desk.mine()
+    if mine.granted.can_edit:
+        change_briefing(mine.granted.workspace, change)
+    else:
+        mine.hold("briefing", change(current(mine)))
+
+
+def _note(entry: Entry, note: str) -> None:
+    # A note on a finding that someone has just removed brings it back.
+    _change(lambda briefing: briefing.adding(entry).noting(entry, note))
+
+
+def _move(entry: Entry, at: int) -> None:
+    _change(lambda briefing: briefing.moving(entry, at))
+
+
+def _remove(entry: Entry) -> Done | None:
+    before = current(desk.mine())
+    if entry.id not in before.ids:
+        return None
+    entry = before.entries[at := before.ids.index(entry.id)]
+    _change(lambda briefing: briefing.without(entry))
+    undo = partial(_change, lambda briefing: briefing.adding(entry).moving(entry, at))
+    return Done(f"Removed “{entry.title}” from the briefing.", undo)

@@ -1,37 +1,49 @@
 """Widgets whose values are settings: kept in the address, carried by links, and fixed for viewers.
 
+A page's settings also last to the next visit. The filter, the open part and dates would be stale by then.
+
 A key is `page.name`, such as `forecast.days`; the shared filter's keys have no page. Labels are Markdown,
 so pass users' text in them through `plain`. Options are always shown as plain text.
 """
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from datetime import date
+from functools import partial
+from itertools import count
 from typing import Any, TypeVar
 
 import streamlit as st
 
-from analytics.errors import InputError
-from analytics.ui import access
+from analytics.errors import InputError, StorageError
+from analytics.ui import access, actions, desk
 
 T = TypeVar("T")
 Number = TypeVar("Number", int, float)
 Settings = dict[str, list[str]]
 Options = Sequence[str] | Mapping[str, str]  # values, or values with their labels
 
+_DRAFT = "settings"
+_EARLIEST, _LATEST = date(1950, 1, 1), date(2100, 1, 1)
+
 
 def choice(label: str, options: Options, *, key: str, default: str | None = None, **style: Any) -> str:
     """One of the options; by default the first."""
     labels = _labeled(options)
-    if default is None or default not in labels:
-        default = next(iter(labels))
-    value: str = _read(key, lambda texts: texts[0], default)
-    if value not in labels and _locked():
-        raise InputError("What this link showed is no longer there. Ask whoever sent it for a new one.")
-    value = value if value in labels else default
+    value = chosen_among(list(labels), key=key, default=default)
+    default = default if default in labels else next(iter(labels))
     _chosen()[key] = [value]
     shown = [value] if _locked() else list(labels)
     st.selectbox(label, shown, format_func=labels.__getitem__, **_bound(key, value, default), **style)
     return value
+
+
+def chosen_among(values: Sequence[str], *, key: str, default: str | None = None) -> str:
+    """What `choice` would show."""
+    usual = default if default is not None and default in values else values[0]
+    value: str = _read(key, lambda texts: texts[0], usual)
+    if value not in values and _locked():
+        raise InputError("What this link showed is no longer there. Ask whoever sent it for a new one.")
+    return value if value in values else usual
 
 
 def several(
@@ -65,10 +77,15 @@ def optional_number(label: str, low: Number, high: Number, *, key: str, **style:
 
 
 def day(label: str, *, key: str, default: date | None = None, **style: Any) -> date | None:
-    earliest, latest = date(1950, 1, 1), date(2100, 1, 1)
-    value = _read(key, lambda texts: min(max(date.fromisoformat(texts[0]), earliest), latest), default)
-    st.date_input(label, None, earliest, latest, format="YYYY-MM-DD", **_bound(key, value, default), **style)
+    value = get_day(key) or default
+    st.date_input(
+        label, None, _EARLIEST, _LATEST, format="YYYY-MM-DD", **_bound(key, value, default, see), **style
+    )
     return value
+
+
+def get_day(key: str) -> date | None:
+    return _read(key, lambda texts: min(max(date.fromisoformat(texts[0]), _EARLIEST), _LATEST), None)
 
 
 def toggle(label: str, *, key: str, default: bool = False, **style: Any) -> bool:
@@ -77,13 +94,13 @@ def toggle(label: str, *, key: str, default: bool = False, **style: Any) -> bool
     return value
 
 
-def tabs(options: Options, *, key: str) -> str:
+def tabs(options: Options, *, key: str, default: str | None = None) -> str:
     """Which part of a page is open. Viewers may change this, and only the open part is computed."""
     labels = _labeled(options)
-    default = next(iter(labels))
+    default = default or next(iter(labels))
     value = _own().get(key, _settings().get(key, [default]))[0]
     value = value if value in labels else default
-    bound: dict[str, Any] = _bound(key, value, None) | {"disabled": False}
+    bound: dict[str, Any] = _bound(key, value, None, see) | {"disabled": False}
     st.segmented_control(
         "Part", list(labels), format_func=labels.__getitem__, required=True, label_visibility="collapsed",
         wrap=True, **bound,
@@ -93,16 +110,68 @@ def tabs(options: Options, *, key: str) -> str:
 
 def get(key: str) -> list[str]:
     """A setting that has no widget of its own, such as the cells of an edited table."""
-    return list(_settings().get(key, []))
+    return list(filter(None, _settings().get(key, [])))
 
 
-def put(key: str, values: Iterable[object] | None) -> None:
-    """Change a setting, or with None reset it. A viewer's settings stay as they are."""
+def see(key: str, values: Iterable[object] | None) -> None:
+    """Change a setting in this tab, or with None reset it. A viewer's settings stay as they are."""
     _chosen().pop(key, None)
     if values is None:
         _own().pop(key, None)
     else:
         _own()[key] = [str(value) for value in values] or [""]
+
+
+def put(key: str, values: Iterable[object] | None) -> None:
+    """Change a setting, for the next visit too."""
+    fixed = None if values is None else list(values)
+    change(key, lambda _: fixed)
+
+
+def change(key: str, new: Callable[[list[str]], Iterable[object] | None]) -> None:
+    """Change a setting's values as this tab has them and as they are kept, which another tab may have changed."""
+    see(key, new(get(key)))
+    if "." not in key or _locked():
+        return
+
+    def changed(kept: Settings) -> Settings:
+        values = new(kept.pop(key, []))
+        return kept if values is None else kept | {key: [str(value) for value in values] or [""]}
+
+    try:
+        desk.mine().change(_DRAFT, changed)
+    except StorageError as error:
+        actions.tell(actions.Done(f"That setting will not last to your next visit. {error}", failed=True))
+
+
+def replace_all(settings: Mapping[str, list[str] | None], news: str) -> actions.Done:
+    """An action that changes several settings, and can be undone."""
+    before = {key: _own().get(key) for key in settings}
+    for key, values in settings.items():
+        put(key, values)
+    return actions.Done(news, lambda: replace_all(before, "The settings are as they were.").news)
+
+
+def reset_button(page: str) -> None:
+    """Settings that last may lie folded away, so the sidebar says when there are any."""
+    changed = [key for key in for_pages([page]) if "." in key and not key.endswith(".part")]
+    if changed and not _locked():
+        with st.sidebar:
+            st.caption("This page has settings of yours, which it keeps for your next visit.")
+            action = partial(replace_all, dict.fromkeys(changed), "This page has its default settings again.")
+            actions.button("Reset its settings", action, key="reset", icon=":material/restart_alt:")
+
+
+def distinct(labels: Mapping[str, str]) -> dict[str, str]:
+    """The browser tells options apart by their labels, so those that repeat get a number."""
+    unique: dict[str, str] = {}
+    taken: set[str] = set()
+    for value, label in labels.items():
+        unique[value] = next(
+            text for n in count(1) if (text := f"{label} ({n})" if n > 1 else label) not in taken
+        )
+        taken.add(unique[value])
+    return unique
 
 
 def for_pages(pages: Iterable[str], *, pinned: bool = False) -> Settings:
@@ -118,8 +187,9 @@ def read_address(page: str) -> None:
     written = st.session_state.get("address")
     # A change of page arrives with an empty address.
     if address and address != written:
-        for key in for_pages([page]):
-            put(key, None)
+        # On arrival, what was kept fills in what the address leaves out.
+        for key in for_pages([page]) if written else ():
+            see(key, None)
         _own().update({key: values for key, values in address.items() if key != access.LINK_PARAMETER})
         st.session_state["address"] = address
 
@@ -136,7 +206,9 @@ def _address() -> Settings:
 
 
 def _own() -> Settings:
-    own: Settings = st.session_state.setdefault("settings", {})
+    if "settings" not in st.session_state:
+        st.session_state["settings"] = desk.mine().draft(_DRAFT)
+    own: Settings = st.session_state["settings"]
     return own
 
 
@@ -173,16 +245,18 @@ def _within(low: Number, high: Number) -> Callable[[list[str]], Number]:
 
 
 def _labeled(options: Options) -> Mapping[str, str]:
-    return options if isinstance(options, Mapping) else {option: option for option in options}
+    return distinct(options) if isinstance(options, Mapping) else {option: option for option in options}
 
 
-def _bound(key: str, value: object, default: object) -> dict[str, Any]:
+def _bound(
+    key: str, value: object, default: object, write: Callable[[str, Any], None] = put
+) -> dict[str, Any]:
     """The arguments that make a widget show `value`, and write a change back to the settings."""
     widget = f"control:{key}"
     st.session_state[widget] = value
 
     def keep() -> None:
         new = st.session_state[widget]
-        put(key, None if new is None or new == default else new if isinstance(new, list) else [new])
+        write(key, None if new is None or new == default else new if isinstance(new, list) else [new])
 
     return {"key": widget, "on_change": keep, "disabled": _locked()}

@@ -1,33 +1,52 @@
 """The filter that all pages share."""
 
+from contextlib import suppress
+from dataclasses import replace
+
 import streamlit as st
 
-from analytics.analyses.context import PERIODS, Filter
+from analytics import words
+from analytics.analyses import gated
+from analytics.analyses.context import PERIODS, Context, Filter
+from analytics.errors import StorageError
+from analytics.store.datasets import Dataset
 from analytics.store.incidents import Incidents
-from analytics.store.workspace import Workspace
 from analytics.ui import access, controls
+from analytics.ui.text import plain
 
 
-def sidebar_filter(workspace: Workspace) -> Filter:
-    datasets = {item.name: item for item in workspace.items("dataset")}
+def sidebar_filter(context: Context) -> Filter:
+    datasets = {item.name: item for item in context.workspace.items("dataset")}
     if not datasets:
         return Filter()
+    name = controls.chosen_among(list(datasets), key="dataset")
+    offenses, areas, covered = [], [], None
+    if not (viewer := access.current().is_viewer):
+        with suppress(StorageError):  # the page says so, and the rest of it may not need the dataset
+            incidents = Incidents.of(datasets[name])
+            offenses, areas, covered = incidents.offense_names(), incidents.area_names(), incidents.period()
+        if named := controls.get("offense"):
+            controls.see("offense", Dataset(datasets[name]).standing_for(named))
+    # This is refused if the filter's very words would name a few incidents.
+    counted_as = gated.offenses(replace(context, filter=_as_set(name))) if viewer else ()
     with st.sidebar:
-        name = controls.choice("Dataset", list(datasets), key="dataset")
-        incidents = Incidents.of(datasets[name])
-        viewer = access.current().is_viewer
-        offenses: tuple[str, ...] = ()
-        areas: tuple[str, ...] = ()
-        if (names := incidents.offense_names()) or viewer:
-            offenses = controls.several("Offenses", names, key="offense", placeholder="All offenses")
-        if (names := incidents.area_names()) or viewer:
-            areas = controls.several("Areas", names, key="area", placeholder="All areas")
-        covered = incidents.period()
-        if not (covered or viewer):
-            return Filter(name, offenses, areas)
-        period = controls.choice("Dates", PERIODS, key="period", help="Periods end on the data's last day.")
-        if period != "custom":
-            return Filter(name, offenses, areas, period)
-        first = controls.day("From", key="from", default=covered and covered[0])
-        last = controls.day("To", key="to", default=covered and covered[1])
-        return Filter(name, offenses, areas, period, first, last)
+        controls.choice("Dataset", list(datasets), key="dataset")
+        for label, key, names in (("Offenses", "offense", offenses), ("Areas", "area", areas)):
+            # A name that has left the data stays, since dropping the last one would mean "all".
+            if (names := list(dict.fromkeys([*names, *controls.get(key)]))) or viewer:
+                controls.several(label, names, key=key, placeholder=f"All {label.lower()}")
+        if covered or viewer or controls.get("period"):
+            help = "Periods end on the data's last day."
+            if controls.choice("Dates", PERIODS, key="period", help=help) == "custom":
+                controls.day("From", key="from", default=covered and covered[0])
+                controls.day("To", key="to", default=covered and covered[1])
+        if counted_as and list(counted_as) != controls.get("offense"):
+            st.caption(plain(f"These offenses are now counted as {words.listed(counted_as)}."))
+    return _as_set(name)
+
+
+def _as_set(dataset: str) -> Filter:
+    chosen = Filter(dataset, tuple(controls.get("offense")), tuple(controls.get("area")))
+    period = controls.chosen_among(list(PERIODS), key="period")
+    dates = {"first": controls.get_day("from"), "last": controls.get_day("to")} if period == "custom" else {}
+    return replace(chosen, period=period, **dates)  # type: ignore[arg-type]

@@ -2,9 +2,9 @@
 
 import streamlit as st
 
-from analytics.errors import InputError
+from analytics.errors import FAULT, InputError, explained
 from analytics.store.links import held_by
-from analytics.ui import access, controls, server, show
+from analytics.ui import access, actions, controls, server, show
 from analytics.ui.pages import PAGES, page_file
 
 WATCH_SECONDS = 3
@@ -16,6 +16,8 @@ _STYLE = """<style>
 [data-testid="stHeader"] button { pointer-events: auto }
 [data-testid="stSidebarHeader"] { margin-bottom: .3rem }
 [data-testid="stCaptionContainer"] { opacity: .8 }
+[data-testid="stBottomBlockContainer"] { padding: .5rem clamp(1rem, 5vw - 26px, 2.2rem); max-width: 1400px }
+[data-testid="stElementContainer"]:has(script) { display: none }
 [data-testid="stMetricValue"] { font-size: 1.6rem }
 [class*="st-key-sentence"] p { font-size: 1.15rem }
 [data-testid="stDeckGlJsonChart"] { border: 1px solid #8884; border-radius: .4rem; overflow: hidden }
@@ -32,8 +34,12 @@ def run() -> None:
     # Without an icon of ours, the browser would fetch the page's from Google.
     st.set_page_config(page_icon=_ICON, layout="wide", initial_sidebar_state=230)
     st.html(_STYLE)
+    st.html(actions.ONE_CLICK, unsafe_allow_javascript=True)
     st.logo(_LOGO, size="large", icon_image=_ICON)
-    granted = access.find()
+    if granted := access.find():
+        actions.perform(granted)
+        access.follow()
+        granted = access.find()
     allowed = granted.pages if granted else []
     pages = {
         name: st.Page(
@@ -57,17 +63,20 @@ def run() -> None:
     if granted.link and not granted.is_owner:
         _watch()
     controls.read_address(page.url_path)
+    actions.show_news((page.url_path, controls.for_pages([page.url_path])))
     with show.problems():
         page.run()
+    controls.reset_button(page.url_path)
     controls.write_address(page.url_path)
+    access.arrived()
 
 
 def apologize(error: Exception) -> bool:
     """Streamlit logs the traceback; the user gets a sentence."""
-    if isinstance(error, InputError):
-        show.problem(error)
+    if message := explained(error):
+        show.problem(InputError(message))
     else:
-        st.error("Something went wrong in Beatlens. Your data is safe. The server's log has the details.")
+        st.error(FAULT)
     return True
 
 
@@ -85,13 +94,18 @@ def _choose_workspace(granted: access.Access) -> None:
         link.id: link.workspace.name + ("" if link.role == "owner" else f" ({link.name})") for link in links
     }
     names[access.SAMPLE] = "Sample city (synthetic)"
-    st.session_state["workspace"] = granted.id
+    # The browser knows an option by its label, so a box must not outlive its labels.
+    names = controls.distinct(
+        {id: names[id] for id in sorted(names, key=lambda id: (id == access.SAMPLE, names[id], id))}
+    )
+    key = f"workspace:{hash(tuple(names.items()))}"
+    st.session_state[key] = granted.id
     st.sidebar.selectbox(
         "Workspace",
         list(names),
         format_func=names.__getitem__,
-        key="workspace",
-        on_change=lambda: access.switch_to(st.session_state["workspace"]),
+        key=key,
+        on_change=lambda: access.switch_to(st.session_state[key]),
     )
 
 

@@ -1,5 +1,6 @@
 """Every request passes here before Streamlit sees it."""
 
+import logging
 import re
 import secrets
 from urllib.parse import urlsplit
@@ -11,6 +12,7 @@ from starlette.responses import PlainTextResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from starlette.websockets import WebSocketClose
 
+from analytics.errors import FAULT, InputError, StorageError, explained
 from analytics.settings import Settings, is_loopback
 from analytics.store.links import held_by
 from analytics.ui import access, server
@@ -41,18 +43,39 @@ class Gate:
             browser = secrets.token_urlsafe(32)
         scope["browser"] = browser
 
+        begun = False
+
         async def send_guarded(message: Message) -> None:
+            nonlocal begun
+            begun = True
             if message["type"] == "http.response.start":
                 _add_headers(MutableHeaders(scope=message), connection, settings)
             await send(message)
 
-        answer = self.app
+        try:
+            await (await self._answer(connection, settings))(scope, receive, send_guarded)
+        except Exception as error:
+            if begun or scope["type"] != "http":
+                raise
+            await _apology(error)(scope, receive, send_guarded)
+
+    async def _answer(self, connection: HTTPConnection, settings: Settings) -> ASGIApp:
+        scope = connection.scope
         if not _is_ours(connection, settings):
             text = "Beatlens answers only at its own address. To host it, start it with --public-url."
-            answer = WebSocketClose() if scope["type"] == "websocket" else PlainTextResponse(text, 403)
-        elif scope["path"].startswith(_CLOSED) or await _is_strangers_upload(scope, settings):
-            answer = refusal()
-        return await answer(scope, receive, send_guarded)
+            return WebSocketClose() if scope["type"] == "websocket" else PlainTextResponse(text, 403)
+        if scope["path"].startswith(_CLOSED) or await _is_strangers_upload(scope, settings):
+            return refusal()
+        return self.app
+
+
+def _apology(error: Exception) -> Response:
+    if (message := explained(error)) is None:
+        logging.getLogger("beatlens").error("A request failed", exc_info=error)
+        return PlainTextResponse(FAULT, 500)
+    if isinstance(error, InputError) and not isinstance(error, StorageError):
+        return PlainTextResponse(message, 400)
+    return PlainTextResponse(f"Beatlens cannot do this now. Tell whoever runs it: {message}", 503)
 
 
 def _is_ours(connection: HTTPConnection, settings: Settings) -> bool:

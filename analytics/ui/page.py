@@ -1,10 +1,12 @@
 """How every page begins."""
 
+from dataclasses import replace
+
 import streamlit as st
 
 from analytics.analyses.context import Context, Filter
 from analytics.errors import InputError
-from analytics.ui import access, sharing
+from analytics.ui import access, sharing, trash
 from analytics.ui.filter import sidebar_filter
 from analytics.ui.pages import ANALYSES, PAGES
 
@@ -29,6 +31,8 @@ def begin(name: str, *, filtered: bool = True) -> Context:
         st.info("This is a preview of what the link shows.", icon=":material/visibility:")
     elif granted.is_viewer:
         st.caption("This view was shared with you. It follows the latest data, and its settings are fixed.")
-    return Context(
-        granted.workspace, sidebar_filter(granted.workspace) if filtered else Filter(), granted.detail
-    )
+    if granted.can_edit:
+        with st.container():
+            trash.damage(granted.workspace)
+    context = Context(granted.workspace, Filter(), granted.detail)
+    return replace(context, filter=sidebar_filter(context)) if filtered else context

@@ -4,10 +4,9 @@ from dataclasses import replace
 from urllib.parse import quote, urlencode
 
 from starlette.requests import Request
-from starlette.responses import JSONResponse, PlainTextResponse, RedirectResponse, Response
+from starlette.responses import JSONResponse, RedirectResponse, Response
 from starlette.routing import Route
 
-from analytics.errors import InputError
 from analytics.store.links import redeem
 from analytics.ui import access, downloads, server
 from analytics.ui.gate import refusal
@@ -33,10 +32,7 @@ def download(request: Request) -> Response:
     granted = access.resolve(ticket.browser, ticket.link_id)
     if granted is None:
         return refusal()
-    try:
-        content = ticket.download.build()
-    except InputError as error:
-        return PlainTextResponse(str(error), 400)
+    content = ticket.build(granted.workspace)
     if granted.link:
         replace(granted.workspace, actor=granted.actor).log("Exported", ticket.download.filename)
     headers = {

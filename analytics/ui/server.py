@@ -6,6 +6,9 @@ from contextlib import asynccontextmanager
 from functools import cache
 from typing import Any
 
+from starlette.formparsers import MultiPartParser
+
+from analytics.reading import LIMITS
 from analytics.settings import Settings
 from analytics.store.catalogue import Catalogue
 from analytics.store.sample import open_sample
@@ -53,4 +56,7 @@ def sign_in_secrets() -> dict[str, Any] | None:
 async def lifespan(_app: object) -> AsyncIterator[None]:
     settings().check()
     tidy(catalogue())
+    settings().announce()
+    # Starlette would spool a large upload to the system's temporary folder, and Streamlit then reads it whole anyway.
+    MultiPartParser.spool_max_size = 2 * LIMITS.upload_bytes
     yield

@@ -1,6 +1,7 @@
 """An owner's widgets for links: making, listing, revoking, and the log."""
 
 from datetime import UTC, datetime, timedelta
+from functools import partial
 from urllib.parse import urlsplit
 
 import pandas as pd
@@ -8,9 +9,9 @@ import streamlit as st
 
 from analytics import words
 from analytics.errors import InputError
-from analytics.store.links import Link, Role, View, create_link, links_of, owner_token, redeem, revoke
+from analytics.store.links import Link, Role, View, create_link, links_of, owner_token, revoke
 from analytics.store.workspace import LONGEST_NAME, Workspace
-from analytics.ui import access, controls, downloads, server
+from analytics.ui import access, actions, controls, downloads, server
 from analytics.ui.pages import ANALYSES, DETAIL_ONLY, PAGES
 from analytics.ui.text import plain
 from analytics.views.exports import table_download
@@ -18,6 +19,7 @@ from analytics.views.exports import table_download
 LIFETIMES = {"1 day": 1, "7 days": 7, "30 days": 30, "90 days": 90, "1 year": 365}
 LOG_ROWS = 1000
 ROLES: dict[str, Role] = {"View": "viewer", "Edit": "editor"}
+_NEW_LINK, _OWNER_LINK = "new link's token", "owner link's token"
 
 
 def button(workspace: Workspace, page: str) -> None:
@@ -27,31 +29,35 @@ def button(workspace: Workspace, page: str) -> None:
 
 
 def form(workspace: Workspace, page: str) -> None:
+    def create() -> None:
+        typed = st.session_state
+        pages = [other for other in ANALYSES if typed[f"link:{other}"]]
+        role, days = ROLES[typed["link:role"]], LIFETIMES[typed["link:lifetime"]]
+        token = _create(workspace, typed["link:name"], role, page, pages, typed["link:detail"], days)
+        typed[_NEW_LINK], typed["link:name"] = (page, typed["link:name"], token), ""
+
     with st.form("new link", border=False):
-        name = st.text_input("Who is it for?", max_chars=LONGEST_NAME, placeholder="Command staff")
-        role = st.radio(
-            "They can",
-            list(ROLES),
-            captions=["The ticked pages, with your settings.", "Everything, and import or delete data."],
-        )
+        st.text_input("Who is it for?", max_chars=LONGEST_NAME, placeholder="Command staff", key="link:name")
+        captions = ["The ticked pages, with your settings.", "Everything, and import or delete data."]
+        st.radio("They can", list(ROLES), captions=captions, key="link:role")
         with st.container(horizontal=True):
-            pages = [other for other in ANALYSES if st.checkbox(PAGES[other].title, other == page)]
-        detail = st.checkbox(
+            for other in ANALYSES:
+                st.checkbox(PAGES[other].title, other == page, key=f"link:{other}")
+        st.checkbox(
             "Let viewers see detail",
             help="Single incidents, exact points, addresses, case numbers, small counts and offender profiles.",
+            key="link:detail",
         )
-        lifetime = st.selectbox("Expires in", list(LIFETIMES), index=2)
-        if not st.form_submit_button("Create link", type="primary"):
-            return
-    try:
-        token = _create(workspace, name, ROLES[role], page, pages, detail, LIFETIMES[lifetime])
-    except InputError as error:
-        st.warning(plain(error))
-        return
-    st.code(link_address(token), language=None, wrap_lines=True)
-    st.caption("Copy it now: it cannot be shown again.")
-    if not server.settings().hosted:
-        st.caption("It works only on this computer. To reach others, host Beatlens (docs/hosting.md).")
+        st.selectbox("Expires in", list(LIFETIMES), index=2, key="link:lifetime")
+        actions.button("Create link", create, key="create link", submit=True, type="primary")
+    made_on, name, token = st.session_state.get(_NEW_LINK, ("", "", ""))
+    if made_on == page:
+        st.code(link_address(token), language=None, wrap_lines=True)
+        st.caption(
+            plain(f"This is the link for {name}. Copy it now: once you close or reload this tab, it is gone.")
+        )
+        if not server.settings().hosted:
+            st.caption("It works only on this computer. To reach others, host Beatlens (docs/hosting.md).")
 
 
 def link_list(workspace: Workspace) -> None:
@@ -63,9 +69,9 @@ def link_list(workspace: Workspace) -> None:
             st.markdown(f"**{plain(link.name)}**  \n{plain(_described(link))}", width="stretch")
             if link.live:
                 st.link_button("Preview", f"/{link.view.page}?{access.LINK_PARAMETER}={link.id}")
-                if st.button("Revoke", key=f"revoke:{link.id}"):
-                    revoke(workspace, link)
-                    st.rerun()
+                question = f"Revoke the link for {link.name}? It will never work again."
+                action = partial(revoke, workspace, link)
+                actions.confirmed("Revoke", question, "Revoke it", action, key=f"revoke:{link.id}")
 
 
 def log(workspace: Workspace) -> None:
@@ -82,25 +88,23 @@ def owner_access(workspace: Workspace) -> None:
     st.write(
         "This browser owns the workspace. Clearing its cookies loses that, so keep an owner link somewhere safe."
     )
-    if st.button("Make an owner link", help="The last owner link stops working."):
+
+    def renew() -> None:
+        st.session_state[_OWNER_LINK] = owner_token(workspace)
         workspace.log("Shared", "A new owner link")
-        st.code(link_address(owner_token(workspace)), language=None, wrap_lines=True)
-    if st.button("Sign out all other owners", help="Their browsers and the last owner link stop working."):
-        for link in links_of(workspace):
-            if link.role == "owner" and link.live:
-                revoke(workspace, link)
-        become_owner(workspace)
-        st.rerun()
 
+    def sign_out() -> str:
+        others = [link for link in links_of(workspace) if link.role == "owner" and link.live]
+        for link in others:
+            revoke(workspace, link)
+        access.move_to(access.claim(workspace))
+        return "This browser is now the only owner."
 
-def become_owner(workspace: Workspace) -> None:
-    """Make this browser an owner, and move this tab there."""
-    link = access.browser() and redeem(server.catalogue(), owner_token(workspace), access.browser())
-    if not link:
-        raise InputError(
-            "This browser blocks cookies. Allow them, then run `beatlens workspaces` for a link."
-        )
-    access.switch_to(link.id)
+    actions.button("Make an owner link", renew, key="owner link", help="The last owner link stops working.")
+    if token := st.session_state.get(_OWNER_LINK):
+        st.code(link_address(token), language=None, wrap_lines=True)
+    help = "Their browsers and the last owner link stop working."
+    actions.button("Sign out all other owners", sign_out, key="sign out owners", help=help)
 
 
 def _described(link: Link) -> str:

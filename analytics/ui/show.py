@@ -1,8 +1,8 @@
 """Draws findings and their parts. Every page's results reach the browser through here."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, replace
 from typing import Any, TypeVar
 
 import pandas as pd
@@ -11,13 +11,14 @@ import streamlit as st
 from analytics.analyses.context import Context
 from analytics.analyses.findings import Analysis
 from analytics.errors import InputError
-from analytics.ui import access, briefing, downloads, server
+from analytics.ui import access, actions, briefing, downloads, server
 from analytics.ui.routes import BLANK_STYLE, STREET_STYLE
 from analytics.ui.text import plain
+from analytics.views.colors import RED
 from analytics.views.deck import HEIGHT, deck
 from analytics.views.finding import Finding
 from analytics.views.legend import legend_html
-from analytics.views.maps import Map
+from analytics.views.maps import Features, Map
 
 Options = TypeVar("Options")
 
@@ -25,10 +26,13 @@ LONG_TEXT = 90
 DEGREES = ("Latitude", "Longitude", "lat", "lon")  # other numbers show three decimals at most
 
 
-@dataclass
-class Picked:
-    rows: list[int] = field(default_factory=list)
-    features: list[int] = field(default_factory=list)
+@dataclass(frozen=True)
+class Picks:
+    """Which of a table's rows, or of the features in a map's top layer, are picked. `key` changes with the rows."""
+
+    key: str
+    get: Callable[[], list[int]]
+    set: Callable[[Sequence[int]], None]
 
 
 def problem(error: InputError) -> None:
@@ -45,11 +49,15 @@ def problems() -> Iterator[None]:
 
 
 def finding(
-    analysis: Analysis[Options], context: Context, options: Options, *, pick: bool = False
+    analysis: Analysis[Options],
+    context: Context,
+    options: Options,
+    *,
+    picks: tuple[Picks, Picks] | None = None,
 ) -> Finding | None:
     """Compute and draw a finding, or say why it cannot be had. A viewer is not shown one that is all detail.
 
-    With `pick`, its table's rows and its map's top layer can be clicked, and `picked` says which were.
+    `picks` are for its table's rows and its map's top layer.
     """
     if not (context.detail or analysis.public):
         return None
@@ -60,17 +68,12 @@ def finding(
             result = analysis(context, options)
         with heading:
             briefing.add_button(analysis, context, options)
-        parts(result, context, analysis.key, pick=pick)
+        parts(result, context, analysis.key, picks=picks)
         return result
     return None
 
 
-def picked(analysis: Analysis[Any]) -> Picked:
-    chosen: Picked = st.session_state[f"picked:{analysis.key}"]
-    return chosen
-
-
-def parts(result: Finding, context: Context, key: str, *, pick: bool = False) -> None:
+def parts(result: Finding, context: Context, key: str, *, picks: tuple[Picks, Picks] | None = None) -> None:
     """Draw a finding without a heading. `key` is unique on the page."""
     st.container(key=f"sentence-{key}").markdown(plain(result.sentence))
     for warning in result.warnings:
@@ -79,19 +82,12 @@ def parts(result: Finding, context: Context, key: str, *, pick: bool = False) ->
         with st.container(horizontal=True, gap="medium"):
             for label, value in result.figures:
                 st.metric(plain(label), plain(value), width="content")
-    chosen = st.session_state[f"picked:{key}"] = Picked()
-    # Picks are positions, so they must not outlive the rows that they were made on.
-    edition = (
-        f"{key}:{pd.util.hash_pandas_object(result.table).sum()}"
-        if pick and result.table is not None
-        else key
-    )
     if result.map:
-        chosen.features = map(result.map, context, edition, pick=pick)
+        map(result.map, context, key, picks=picks and picks[1])
     for chart in result.charts:
         st.altair_chart(chart, width="stretch")
     if result.table is not None:
-        chosen.rows = table(result.table, pick_key=edition if pick else None)
+        table(result.table, picks=picks and picks[0])
     if result.notes:
         st.caption(plain(" ".join(result.notes)))
     if result.downloads:
@@ -100,32 +96,38 @@ def parts(result: Finding, context: Context, key: str, *, pick: bool = False) ->
                 downloads.button(download, key)
 
 
-def table(rows: pd.DataFrame, *, pick_key: str | None = None, **style: Any) -> list[int]:
-    """Draw a table. With a `pick_key` its rows can be ticked; the result is their positions."""
+def table(rows: pd.DataFrame, *, picks: Picks | None = None, **style: Any) -> None:
+    """Draw a table. With `picks`, its rows can be ticked."""
     columns = {
         name: st.column_config.NumberColumn(format="%.5f" if name in DEGREES else "localized")
         for name in rows.select_dtypes("number")
     }
     style |= {"hide_index": True, "placeholder": "", "column_config": columns}
-    style["width"] = "stretch" if pick_key or rows.shape[1] > 4 else "content"
+    style["width"] = "stretch" if picks or rows.shape[1] > 4 else "content"
     if wordy := [name for name in rows.select_dtypes("string") if rows[name].str.len().gt(LONG_TEXT).any()]:
         # Tall rows make their text wrap.
         columns |= {name: st.column_config.TextColumn(width="large") for name in wordy}
         style["row_height"] = 84
-    if pick_key is None:
+    if picks is None:
         st.dataframe(rows, **style)
-        return []
-    return list(st.dataframe(rows, on_select="rerun", key=f"table:{pick_key}", **style).selection["rows"])
+        return
+    key, ticked = f"table:{picks.key}", picks.get()
+
+    def selected() -> list[int]:
+        return sorted(st.session_state[key]["selection"]["rows"]) if key in st.session_state else []
+
+    if selected() != ticked:
+        st.session_state[key] = {"selection": {"rows": ticked}}
+    st.dataframe(rows, key=key, on_select=actions.queued(lambda: picks.set(selected())), **style)
 
 
-def map(shown: Map, context: Context, key: str, *, pick: bool = False) -> list[int]:
-    """Draw a map with its legend, scale and street-map switch.
-
-    With `pick`, features that have tips can be clicked; the result is their positions in the top layer.
-    """
-    shown = shown if context.detail else shown.public()
+def map(shown: Map, context: Context, key: str, *, picks: Picks | None = None) -> None:
+    """Draw a map with its legend, scale and street-map switch. With `picks`, a click picks a feature or drops it."""
     if not shown.drawn():
-        return []
+        return
+    if picks and isinstance(top := shown.layers[-1], Features):
+        marked = Features("Picked", top.geometry[picks.get()], RED, size=9)
+        shown = replace(shown, layers=[*shown.layers[:-1], marked, top])
     canvas = st.container()
     with st.container(horizontal=True, vertical_alignment="center"):
         st.html(legend_html(shown))
@@ -134,14 +136,31 @@ def map(shown: Map, context: Context, key: str, *, pick: bool = False) -> list[i
     chart = deck(shown, context.units, STREET_STYLE if streets else BLANK_STYLE, dark=dark)
     if streets:
         st.caption(plain(f"Street map: {server.settings().tiles_credit}"))
-    if not pick:
+    if picks is None:
         canvas.pydeck_chart(chart, height=HEIGHT)
-        return []
-    state = canvas.pydeck_chart(
-        chart, height=HEIGHT, selection_mode="multi-object", on_select="rerun", key=f"map:{key}"
+        return
+    # The browser's own selection cannot be set from here, so only its changes count.
+    widget, seen = f"map:{key}:{picks.key}", st.session_state.setdefault(f"clicked:{key}", set())
+
+    def selected() -> set[int]:
+        return {
+            record["i"]
+            for records in st.session_state[widget]["selection"]["objects"].values()
+            for record in records
+        }
+
+    def clicked() -> None:
+        if (
+            len(changed := selected() ^ seen) == 1 or selected()
+        ):  # a click beside the features clears them all
+            picks.set(sorted(changed ^ set(picks.get())))
+        seen.symmetric_difference_update(changed)
+
+    canvas.pydeck_chart(
+        chart, height=HEIGHT, selection_mode="multi-object", on_select=actions.queued(clicked), key=widget
     )
-    top = chart.layers[len(shown.drawn()) - 1].id
-    return [record["i"] for record in state.selection["objects"].get(top, [])]
+    seen.clear()
+    seen.update(selected())
 
 
 def _street_map_switch(context: Context, key: str) -> bool:

@@ -8,6 +8,8 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from analytics.words import short_number
+
 # Okabe and Ito's palette.
 BLUE, ORANGE, GREEN, RED, SKY, PINK, YELLOW = (
     "#0072b2", "#e69f00", "#009e73", "#d55e00", "#56b4e9", "#cc79a7", "#f0e442",
@@ -31,10 +33,6 @@ def spread(ramp: Sequence[str], count: int) -> tuple[str, ...]:
     at = np.linspace(len(ramp) - 1, 0, count)[::-1]
     mixed = np.column_stack([np.interp(at, range(len(ramp)), channel) for channel in stops.T])
     return tuple(f"#{bytes(color).hex()}" for color in mixed.round().astype(np.uint8))
-
-
-def short_number(value: float) -> str:
-    return f"{float(f'{value:.2g}'):,.10g}"
 
 
 @dataclass(frozen=True)

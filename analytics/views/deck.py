@@ -25,12 +25,13 @@ class _CompactDeck(pydeck.Deck):  # type: ignore[misc]
 def deck(map: Map, units: Units, style: str, *, dark: bool = False) -> pydeck.Deck:
     """`style` is the address of the base map. Without one of ours, Streamlit would fetch Carto's.
 
-    Drawn layer i has the id `i-Class`: if an id's class changes, deck.gl fails and keeps showing the old map.
+    Layer i, drawn or not, has the id `i-Class`: if an id's class changes, deck.gl fails and keeps the old map.
     """
     ink, paper = ([235, 235, 235], [14, 17, 23]) if dark else ([30, 30, 30], [255] * 3)
     layers = [
         _bitmap(i, layer) if isinstance(layer, Surface) else _vectors(i, layer)
-        for i, layer in enumerate(map.drawn())
+        for i, layer in enumerate([*map.backdrop, *map.layers])
+        if isinstance(layer, Surface) or len(layer.geometry)
     ]
     bar, bar_label = map.scale_bar(units)
     labels = [{"p": place, "t": _text(label)} for place, label in map.labels()]

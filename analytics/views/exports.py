@@ -1,7 +1,8 @@
 """Tables and layers as files to download."""
 
 import io
-import tempfile
+import secrets
+import shutil
 import zipfile
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
@@ -10,6 +11,7 @@ from typing import TYPE_CHECKING
 
 import pandas as pd
 
+from analytics.disk import flush, put_in_place, scratch_folder
 from analytics.errors import InputError
 
 if TYPE_CHECKING:
@@ -32,7 +34,6 @@ class Download:
     label: str
     filename: str
     build: Callable[[], bytes]
-    public: bool = False  # safe for a viewer who may see no detail
 
 
 def csv_bytes(table: pd.DataFrame) -> bytes:
@@ -64,9 +65,9 @@ def layer_files(layer: "gpd.GeoDataFrame", filename: str) -> dict[str, bytes]:
             inside = layer.geometry.representative_point()
             table = table.assign(lon=inside.x.round(6), lat=inside.y.round(6))
         return {filename: csv_bytes(table)}
-    with tempfile.TemporaryDirectory() as folder:
-        layer.to_file(Path(folder) / filename, driver=LAYER_FORMATS[extension][1], index=False)
-        return {path.name: path.read_bytes() for path in sorted(Path(folder).iterdir())}
+    with scratch_folder() as folder:
+        layer.to_file(folder / filename, driver=LAYER_FORMATS[extension][1], index=False)
+        return {path.name: path.read_bytes() for path in sorted(folder.iterdir())}
 
 
 def zip_bytes(files: Mapping[str, bytes]) -> bytes:
@@ -77,19 +78,15 @@ def zip_bytes(files: Mapping[str, bytes]) -> bytes:
     return archive.getvalue()
 
 
-def table_download(
-    label: str, stem: str, table: pd.DataFrame | Callable[[], pd.DataFrame], *, public: bool = False
-) -> Download:
+def table_download(label: str, stem: str, table: pd.DataFrame | Callable[[], pd.DataFrame]) -> Download:
     """A CSV of a table or, if it is costly, of what a function returns."""
-    return Download(label, f"{stem}.csv", lambda: csv_bytes(table() if callable(table) else table), public)
+    return Download(label, f"{stem}.csv", lambda: csv_bytes(table() if callable(table) else table))
 
 
 def layer_downloads(
     stem: str,
     layer: Callable[[], "gpd.GeoDataFrame"],
     extensions: Sequence[str] = (".csv", ".geojson", ".shp"),
-    *,
-    public: bool = False,
 ) -> tuple[Download, ...]:
     """One download per format. Formats of several files come zipped."""
 
@@ -100,19 +97,36 @@ def layer_downloads(
             files = layer_files(layer(), name)
             return zip_bytes(files) if zipped else files[name]
 
-        return Download(LAYER_FORMATS[extension][0], f"{name}.zip" if zipped else name, build, public)
+        return Download(LAYER_FORMATS[extension][0], f"{name}.zip" if zipped else name, build)
 
     return tuple(map(download, extensions))
 
 
 def write_files(folder: Path, files: Mapping[str, bytes]) -> None:
-    """Write files, named by relative paths, under a folder."""
+    """Write files, named by relative paths, under a folder. If one cannot be written, the old ones all stay."""
+    partials = {}
     try:
         for name, content in files.items():
-            (folder / name).parent.mkdir(parents=True, exist_ok=True)
-            (folder / name).write_bytes(content)
+            if (folder / name).exists() and not (folder / name).is_file():  # such as a pipe
+                (folder / name).write_bytes(content)
+                continue
+            final = (folder / name).resolve()
+            final.parent.mkdir(parents=True, exist_ok=True)
+            partials[final] = partial = final.with_name(f".{secrets.token_hex(8)}.partial")
+            partial.touch()
+            if final.exists():
+                shutil.copymode(final, partial)
+            partial.write_bytes(content)
+            flush(partial)
+        for final, partial in partials.items():
+            put_in_place(partial, final)
     except OSError as error:
-        raise InputError(f"Cannot write to {folder}: {error.strerror}. Choose another place.") from error
+        raise InputError(
+            f"Cannot write to {folder}: {error.strerror}. What was there is unchanged. Choose another place."
+        ) from error
+    finally:
+        for partial in filter(Path.exists, partials.values()):
+            partial.unlink()
 
 
 def write_layer(path: Path, layer: "gpd.GeoDataFrame") -> None:

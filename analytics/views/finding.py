@@ -1,8 +1,8 @@
 """One answer, as a page shows it and a briefing prints it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from typing import Any, Self
+from dataclasses import dataclass
+from typing import Any
 
 import pandas as pd
 
@@ -22,11 +22,3 @@ class Finding:
     table: pd.DataFrame | None = None  # ready to read: plain headers, rounded numbers
     notes: Sequence[str] = ()  # small print: the settings chosen, the method, what was left out
     downloads: Sequence[Download] = ()
-
-    def public(self) -> Self:
-        """Without the layers and downloads that a viewer without detail may not have."""
-        return replace(
-            self,
-            map=self.map and self.map.public(),
-            downloads=[download for download in self.downloads if download.public],
-        )

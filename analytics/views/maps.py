@@ -3,7 +3,7 @@
 import base64
 import io
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Self
 
@@ -32,7 +32,6 @@ class Surface:
     values: Floats
     scale: Scale
     smooth: bool = True
-    public: bool = False  # safe for a viewer who may see no detail
 
     def bounds(self) -> Bounds:
         return self.grid.bounds()
@@ -81,7 +80,6 @@ class Features:
     filled: bool = True  # a polygon that is not filled is outlined
     tips: Sequence[str] | None = None  # shown on hover
     labels: Sequence[str] | None = None  # written on the map
-    public: bool = False  # safe for a viewer who may see no detail
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "geometry", np.asarray(self.geometry, dtype=object))
@@ -129,14 +127,6 @@ class Map:
     layers: Sequence[Layer]
     backdrop: Sequence[Layer] = field(default_factory=tuple)
     focus: Bounds | None = None
-
-    def public(self) -> Self:
-        """Only what a viewer without detail may see."""
-        return replace(
-            self,
-            layers=[layer for layer in self.layers if layer.public],
-            backdrop=[layer for layer in self.backdrop if layer.public],
-        )
 
     def drawn(self) -> list[Layer]:
         layers = [*self.backdrop, *self.layers]

@@ -1,10 +1,8 @@
 -- Stands before every query of a dataset, and gives it two tables:
 --   offenses   the selected rows, so an incident counts once for each offense it has
 --   incidents  one row per selected incident
--- A viewer without detail gets no case number and no address.
 WITH offenses AS NOT MATERIALIZED (
-    SELECT * REPLACE (if($detail, id, NULL) AS id, if($detail, address, NULL) AS address)
-    FROM dataset
+    SELECT * FROM dataset
     WHERE ($offenses::VARCHAR[] IS NULL OR list_contains($offenses::VARCHAR[], offense))
       AND ($areas::VARCHAR[] IS NULL OR list_contains($areas::VARCHAR[], area))
       AND ($first::DATE IS NULL OR start >= $first::DATE)

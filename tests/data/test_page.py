@@ -6,7 +6,7 @@ from analytics.reading import Upload
 from analytics.store.catalogue import Catalogue
 from analytics.store.datasets import all_datasets, answers
 from analytics.store.workspaces import all_workspaces
-from analytics.ui import server, uploads
+from analytics.ui import server
 from tests.data.exports import (
     NAME,
     add,
@@ -20,37 +20,24 @@ from tests.data.exports import (
     stored,
     upload,
 )
-from tests.helpers import text_of
+from tests.helpers import labeled, press, put_in, text_of
 
 
 @pytest.fixture
-def uploading(monkeypatch, open_page):
-    """Open the page with a file in its upload box, which a successful import empties."""
-    import streamlit as st
+def uploading(open_page):
+    """Open the page, and put a file in its upload box."""
 
     def run(file, workspace=None, **options):
         file = file if isinstance(file, Upload) else upload(file, f"{NAME}.csv")
-        monkeypatch.setattr(
-            uploads, "files", lambda *_, **__: [] if "uploads done" in st.session_state else [file]
-        )
-        return open_page("data", workspace, **options)
+        return put_in(open_page("data", workspace, **options), "", file.name, file.data)
 
     return run
-
-
-def labeled(widgets, start):
-    return next(widget for widget in widgets if widget.label.startswith(start))
-
-
-def press(app, label):
-    labeled(app.button, label).click().run()
-    assert not app.exception, app.exception[0].message
 
 
 def test_the_sample_shows_its_report_and_nothing_that_changes_it(open_page):
     app = open_page("data")
     assert "0 set aside" in text_of(app) and "20,000,000 rows" in text_of(app)
-    for part in ("incidents", "groups", "layers", "workspace"):
+    for part in ("incidents", "groups", "layers", "trash", "workspace"):
         app = open_page("data", settings={"data.part": part})
         assert not app.button and not app.warning
 
@@ -72,7 +59,7 @@ def test_a_clean_file_is_read_once_and_imported_in_one_click(uploading, data_dir
     press(app, "Import")
     assert "30 rows read = 30 kept + 0 set aside" in text_of(app)
     assert count(all_workspaces(Catalogue(data_dir))[0]) == 30
-    assert len(reads) == 1 and "data draft" not in app.session_state
+    assert len(reads) == 1 and "read:incidents" not in app.session_state
 
 
 def test_a_weekly_export_says_what_it_will_do_and_can_be_undone(uploading, workspace):
@@ -159,7 +146,7 @@ def test_exclusions_groups_and_deletion(open_page, workspace):
     assert set(stored(workspace)["offense"]) == {"Property", "Assault"}
     press(app, "Ungroup")
     assert stored(workspace)["offense"].nunique() == 3
-    press(open_page("data", workspace), "Delete for good")
+    press(open_page("data", workspace), "Move to the trash")
     assert not all_datasets(workspace)
 
 
@@ -173,8 +160,10 @@ def test_a_layer_of_beats_names_the_incidents_areas(uploading, workspace):
     app = uploading(Upload("beats.geojson", halves().to_json().encode()), workspace, settings=part)
     press(app, "Add layer")
     assert set(stored(workspace)["area"]) == {"West", "East"}
-    press(app, "Delete for good")
+    press(app, "Move to the trash")
     assert stored(workspace)["area"].count() == 0
+    press(app, "Undo")
+    assert set(stored(workspace)["area"]) == {"West", "East"}
 
 
 def test_workspace_settings(open_page, workspace):
@@ -184,6 +173,9 @@ def test_workspace_settings(open_page, workspace):
     press(app, "Save")
     assert workspace.preferences()["units"] == "kilometers"
     assert [each.name for each in all_workspaces(workspace.catalogue)] == ["North"]
+    press(app, "Delete for good")
+    assert all_workspaces(workspace.catalogue) and "type its name" in text_of(app)
+    labeled(app.text_input, "Type its name").set_value("north")
     press(app, "Delete for good")
     assert not all_workspaces(workspace.catalogue)
     assert "Deleted North" in text_of(app)

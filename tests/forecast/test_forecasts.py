@@ -9,6 +9,7 @@ import pandas as pd
 import pytest
 import shapely
 
+from analytics.analyses.context import Context
 from analytics.analyses.forecast import (
     ComparisonOptions,
     ForecastOptions,
@@ -18,9 +19,12 @@ from analytics.analyses.forecast import (
     forecast,
 )
 from analytics.analyses.forecast.boxes import tested_layer as layer_of_tests
+from analytics.analyses.forecast.gated import patrol
 from analytics.errors import InputError
 from analytics.forecast.history import shift_share
 from analytics.forecast.models import FITTERS, Settings
+from analytics.reading import read_incidents
+from analytics.store.datasets import add_export
 from tests.forecast.towns import HOT_SPOT, PLANE, holds_hot_spot, read, town
 
 QUICK = ForecastOptions(windows=1)
@@ -190,12 +194,15 @@ def test_windows_past_the_data_are_not_scored():
         compare(incidents, ComparisonOptions(("count",), ForecastOptions(start=date(2024, 11, 1))))
 
 
-def test_without_detail_no_box_is_thin_or_centered_on_a_home():
+def test_without_detail_no_box_is_thin_or_centered_on_a_home(workspace):
     rows, home = town(count=300), PLANE.to_degrees([2203.0, 2417.0])[0]
     rows.loc[1::12, ["lon", "lat"]] = home
     incidents = read(rows)
     result = forecast(incidents, replace(QUICK, boxes=12))
-    full, shared = (box_layer(replace(incidents, detail=detail), result, "auto") for detail in (True, False))
+    add_export(workspace, "Town", read_incidents(rows), "town.csv")
+    full, shared = (
+        patrol(Context(workspace, detail=d), replace(QUICK, boxes=12)).boxes for d in (True, False)
+    )
     assert shared["past"].min() >= 5 > full["past"].min()
 
     def center(layer):

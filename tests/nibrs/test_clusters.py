@@ -54,7 +54,11 @@ def test_the_samples_planted_clusters_are_found_and_hold(matrix, planted, method
     found = cluster(matrix, JurisdictionOptions(method=method))
     assert adjusted_rand_score(planted[0]["cluster"], found.table["cluster"]) == 1
     assert found.table["holds"].all()
-    assert tables.cluster_table(matrix, found, True)["What marks it"].iloc[3].startswith("Weapon: firearm")
+    assert (
+        tables.cluster_table(matrix, found, [*map(found.profiles.marks, found.members)])["What marks it"]
+        .iloc[3]
+        .startswith("Weapon: firearm")
+    )
 
 
 @pytest.mark.parametrize("seed", range(2))

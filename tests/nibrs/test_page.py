@@ -70,7 +70,7 @@ def test_a_viewer_gets_no_small_count_nor_a_rate_that_implies_one(state):
     full, shared = (
         jurisdictions.likelihood(Context(state, detail=detail), options) for detail in (True, False)
     )
-    small = full.table["Events"].between(1, 4)
+    small = full.table["Events"] < 5
     names = set(full.table["Jurisdiction"][small])
     assert len(names) > 10
     (download,) = shared.downloads

@@ -5,8 +5,9 @@ import pandas as pd
 import pytest
 
 from analytics.analyses import overview
-from analytics.analyses.backdrop import backdrop, density_surface
+from analytics.analyses.backdrop import backdrop
 from analytics.analyses.context import Context, Filter
+from analytics.analyses.gated import density
 from analytics.analyses.overview.places import repeat_table
 from analytics.errors import InputError
 from analytics.overview.aoristic import busiest_hours
@@ -88,9 +89,10 @@ def test_a_planted_rise_is_found_where_it_is():
     assert np.abs(found.direction).sum() < found.tested / 10
 
 
-def test_a_viewers_heatmap_has_no_small_count():
+def test_a_viewers_heatmap_has_no_small_count(workspace):
     lon, lat = [-90.0] * 5 + [-90.02] * 4 + [-90.04], [40.0] * 10
-    surface = density_surface(replace(incidents_of(lon=lon, lat=lat), detail=False), Units.MILES)
+    add_export(workspace, "Ten", read_incidents(pd.DataFrame({"lon": lon, "lat": lat})), "a.csv")
+    surface = density(Context(workspace, detail=False))
     assert surface.values[surface.values > 0].tolist() == [5]
     assert surface.grid.cell_m >= 250
 

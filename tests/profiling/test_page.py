@@ -14,7 +14,7 @@ from analytics.store.datasets import add_export
 from analytics.store.incidents import Incidents
 from analytics.store.series import crime_keys, crimes_in, crimes_of, find_cases, load_series, save_series
 from analytics.store.trips import add_trips
-from tests.helpers import SAMPLE, incidents_of, text_of
+from tests.helpers import SAMPLE, incidents_of, press, text_of
 
 
 @pytest.fixture(scope="module")
@@ -56,7 +56,7 @@ def test_pasting_case_numbers_then_saving(open_page, workspace, burglaries):
     add_export(workspace, "Burglaries", burglaries, "open_series.csv")
     app = open_page("profile", workspace)
     assert len(app.dataframe[0].value) == 8 and "not evidence" not in text_of(app)
-    app.segmented_control(key="profile pick 0 way").set_value("By case number").run()
+    app.segmented_control(key="control:profile.pick.part").set_value("By case number").run()
     app.text_area[0].set_value("af25-09071, AF25-09399\nAF25-09863 AF25-10155;nothing").run()
     assert "so left out: nothing" in text_of(app) and "not evidence" in text_of(app)
     assert "not yet checked" in text_of(app) and "chance that" not in text_of(app)
@@ -137,7 +137,7 @@ def test_every_download_builds(sample):
         search.search_areas(Context(sample), options),
         pattern.pattern(Context(sample), pattern.PatternOptions(SeriesChoice(), "later")),
     ):
-        assert all(len(download.build()) > 200 and not download.public for download in found.downloads)
+        assert all(len(download.build()) > 200 for download in found.downloads)
 
 
 def test_a_pattern_of_filtered_incidents(sample):
@@ -150,10 +150,11 @@ def test_a_pattern_of_filtered_incidents(sample):
 
 def test_uploading_a_series_and_addresses_on_the_read_only_sample(open_page):
     app = open_page("profile", settings={"profile.series": " new", "profile.part": "addresses"})
-    app.segmented_control(key="profile pick 0 way").set_value("On the map").run()
+    app.segmented_control(key="control:profile.pick.part").set_value("On the map").run()
     assert "Click the crimes" in text_of(app) and not app.error
-    app.segmented_control(key="profile pick 0 way").set_value("From a file").run()
+    app.segmented_control(key="control:profile.pick.part").set_value("From a file").run()
     app.file_uploader[0].upload("series.csv", (SAMPLE / "open_series.csv").read_bytes()).run()
+    press(app, "Add these 8 crimes to the series")
     addresses = b"name,home_lon,home_lat\nFar,-101.44,42.36\nBlank,,\n**Near**,-101.53,42.392\n"
     app.file_uploader[1].upload("addresses.csv", addresses).run()
     assert "8 crimes, not saved" in text_of(app) and "**Near** ranks first of 2" in text_of(app)

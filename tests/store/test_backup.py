@@ -61,7 +61,7 @@ def test_backups_taken_during_writes_are_whole(workspace, tmp_path):
     writer.start()
     for attempt in range(5):
         back_up(workspace.catalogue, tmp_path / "b.zip")
-        restore(Catalogue(tmp_path / str(attempt)), tmp_path / "b.zip")
+        restore(tmp_path / str(attempt), tmp_path / "b.zip")
         item = all_workspaces(Catalogue(tmp_path / str(attempt)))[0].item("note")
         assert pd.read_parquet(item.files["rows"])["n"].item() == item.meta["n"]
     writer.join()

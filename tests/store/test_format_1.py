@@ -70,4 +70,4 @@ def test_links_and_owners_keep_their_access(stored, open_page):
 
 
 def test_it_restores_as_a_backup(beatlens):
-    assert beatlens("restore", FIXTURE, "--json").json == {"workspaces": 1}
+    assert beatlens("restore", FIXTURE, "--json").json == {"workspaces": 1, "damaged": [], "notes": []}

@@ -1,4 +1,3 @@
-from dataclasses import replace
 from datetime import date
 
 import pandas as pd
@@ -33,14 +32,3 @@ def test_an_offense_is_text_and_not_sql():
 def test_an_unknown_offense_names_the_nearest():
     with pytest.raises(InputError, match="nearest are: Burglary"):
         incidents_of(date=JANUARY[:2], offense=["Burglary", "Theft"]).of_offenses(["burglery"])
-
-
-def test_without_detail_no_query_sees_an_id_or_address():
-    incidents = incidents_of(case_number=["A-17"], date=["2024-01-01"], address=["1 Elm St"])
-    assert incidents.query("incidents/latest", most=1)[["id", "address"]].notna().all(axis=None)
-    assert (
-        replace(incidents, detail=False)
-        .query("incidents/latest", most=1)[["id", "address"]]
-        .isna()
-        .all(axis=None)
-    )

@@ -12,12 +12,11 @@ from analytics.analyses.travel.folders import project_zip
 from analytics.analyses.travel.project import Project, load_project, runnable
 from analytics.analyses.travel.sources import Sources
 from analytics.errors import InputError
-from analytics.reading import Upload
 from analytics.reading.trips import read_trips
 from analytics.store import links
 from analytics.store.trips import add_trips
 from analytics.travel.plan import STAGES, Change, Plan
-from tests.helpers import SAMPLE, text_of
+from tests.helpers import SAMPLE, labeled, press, put_in, text_of
 
 PARTS = {
     "results": "Half of offenders",
@@ -32,15 +31,6 @@ FINDINGS = [
     observed.solved_trips, ends.origins, ends.destinations, flows.between_zones, mode_split.by_mode,
     routes.street_loads, routes.top_routes, difference.scenario,
 ]  # fmt: skip
-
-
-def labeled(widgets, label):
-    return next(widget for widget in widgets if widget.label == label)
-
-
-def click(app, label):
-    labeled(app.button, label).click().run()
-    assert not app.exception
 
 
 def states(app):
@@ -59,17 +49,17 @@ def test_a_change_makes_later_stages_stale_and_a_failure_keeps_earlier_ones(open
     labeled(app.number_input, "Minimum trips per cell").set_value(999).run()
     assert states(app) == ["done", "stale", "stale", "stale"]
     assert "last result" in text_of(app)
-    click(app, "Run all stages")
+    press(app, "Run all stages")
     assert states(app) == ["done", "failed", "stale", "stale"]
     assert "empties the matrix" in text_of(app)
-    click(app, "Run all with defaults")
+    press(app, "Drop them and run")
     assert states(app) == ["done"] * 4
 
 
 def test_a_saved_project_reopens_and_goes_stale_with_new_trips(open_page, city):
     app = open_page("travel", city, settings={"travel.model": "poisson", "travel.offenses": "Burglary"})
     labeled(app.text_input, "Project name").set_value("Burglaries")
-    click(app, "Save")
+    press(app, "Save")
     assert load_project(city, "Burglaries").plan == Plan(model="poisson", offenses=("Burglary",))
     app = open_page("travel", city)
     assert ("Project: Burglaries." in text_of(app), states(app)) == (True, ["done"] * 4)
@@ -80,26 +70,26 @@ def test_a_saved_project_reopens_and_goes_stale_with_new_trips(open_page, city):
 def test_what_if_changes_a_zone_and_closes_a_street(open_page):
     app = open_page("travel", settings={"travel.part": "what-if"})
     labeled(app.number_input, "New value").set_value(600).run()
-    click(app, "Apply")
+    press(app, "Apply")
     labeled(app.multiselect, "Close streets").select("Orchard Rd").run()
     assert "With dwellings at 600 in zone Z01 and Orchard Rd closed, trips rise" in text_of(app)
     labeled(app.toggle, "Pick blocks on a map").set_value(True).run()
-    click(app, "Undo all changes")
+    press(app, "Undo all changes")
     assert "No change has been made" in text_of(app)
 
 
-def test_an_empty_workspace_takes_an_upload_and_runs_on_a_grid(open_page, workspace, monkeypatch):
+def test_an_empty_workspace_takes_an_upload_and_runs_on_a_grid(open_page, workspace):
     assert "needs solved cases" in text_of(open_page("travel", workspace))
-    file = Upload("solved.csv", (SAMPLE / "solved_cases.csv").read_bytes())
-    monkeypatch.setattr("analytics.ui.uploads.files", lambda _, key, **style: [file] * (key == "trips"))
-    app = open_page("travel", workspace)
-    click(app, "Use these solved cases")
+    app = put_in(
+        open_page("travel", workspace), "Solved", "solved.csv", (SAMPLE / "solved_cases.csv").read_bytes()
+    )
+    press(app, "Use these solved cases")
     assert states(app) == ["done", "done", "done", "needs streets"]
 
 
 def test_stored_cases_can_be_deleted(open_page, city):
     app = open_page("travel", city, settings={"travel.part": "setup"})
-    click(app, "Delete these solved cases for good")
+    press(app, "Move to the trash")
     assert (city.item("trips"), "needs solved cases" in text_of(app)) == (None, True)
 
 
@@ -144,7 +134,7 @@ def test_a_default_viewer_gets_no_small_count(sample, plan):
 
 def test_a_default_viewer_is_not_told_about_rows(city):
     add_trips(city, "typo", read_trips(pd.DataFrame({"ORIGIN": ["Z01", "Z99"], "DEST": "Z02", "FREQ": 1})))
-    with pytest.raises(InputError, match="needs attention"):
+    with pytest.raises(InputError, match="can see why"):
         observed.solved_trips(Context(city, detail=False), Plan())
 
 

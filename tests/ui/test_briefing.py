@@ -1,9 +1,6 @@
 from analytics.analyses.briefing import load_briefing
 from analytics.ui.pages import page_file
-
-
-def press(app, label, position=0):
-    [button for button in app.button if button.label == label][position].click().run()
+from tests.helpers import press
 
 
 def test_findings_from_every_page_are_kept_ordered_annotated_and_printed(open_page, city, beatlens, tmp_path):

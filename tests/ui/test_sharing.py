@@ -1,13 +1,13 @@
 import pytest
 
-from analytics.analyses.briefing import Briefing, save_briefing
+from analytics.analyses.briefing import Briefing, change_briefing
 from analytics.reading import read_incidents
 from analytics.store import links
 from analytics.store.datasets import add_export
 from analytics.store.links import View
 from analytics.store.workspaces import create_workspace
 from analytics.ui.pages import ANALYSES, PAGES
-from tests.helpers import MARKER, marked_city, marked_rows, sent_by, text_of
+from tests.helpers import MARKER, labeled, marked_city, marked_rows, sent_by, text_of
 
 
 @pytest.fixture
@@ -41,7 +41,7 @@ def test_a_viewer_cannot_reach_other_pages_or_parts_or_settings(open_page, marke
 
 
 def test_a_link_never_falls_back_to_another_dataset_or_to_all_offenses(open_page, marked):
-    assert "No incidents match" in text_of(
+    assert "fewer than 5 incidents" in text_of(
         open_page("overview", token=viewing(marked, "overview", offense="Gone"))
     )
     token = viewing(marked, "overview")
@@ -67,9 +67,9 @@ def test_the_share_button_pins_the_view_and_the_link_follows_new_exports(open_pa
 
 
 def test_a_viewers_briefing_holds_only_what_they_added_from_their_link(open_page, marked):
-    save_briefing(marked, Briefing("Owner's title", MARKER))
+    change_briefing(marked, lambda _: Briefing("Owner's title", MARKER))
     app = open_page("overview", token=viewing(marked, "overview"))
-    app.button(key="brief:overview.places.density").click().run()
+    app.button(key="brief:overview.places.density:0").click().run()
     app.switch_page("../pages/briefing.py").run()
     (ticket,) = [
         ticket for (_, name), ticket in app.session_state["tickets"].items() if name.endswith(".html")
@@ -105,7 +105,7 @@ def test_one_browser_switches_between_workspaces_and_carries_nothing_over(open_p
     add_export(other, "Few", read_incidents(marked_rows().tail(200)), "few.csv")
     open_page("overview", other)
     app = open_page("overview", marked, settings={"offense": "Burglary"})
-    app.selectbox(key="workspace").set_value(links.links_of(other)[0].id).run()
+    labeled(app.selectbox, "Workspace").set_value(links.links_of(other)[0].id).run()
     assert app.selectbox(key="control:dataset").options == ["Few"]
     assert app.multiselect(key="control:offense").value == []
 

@@ -6,7 +6,6 @@ import pytest
 import shapely
 
 from analytics.errors import InputError
-from analytics.privacy import withheld
 from analytics.views.exports import csv_bytes, write_layer
 
 LAYER = gpd.GeoDataFrame(
@@ -37,8 +36,3 @@ def test_an_unknown_format_or_place_gets_a_message(tmp_path):
         write_layer(tmp_path / "a.docx", LAYER)
     with pytest.raises(InputError, match="Cannot write"):
         write_layer(tmp_path / "file" / "a.csv", LAYER)
-
-
-def test_a_total_does_not_give_a_withheld_count_away():
-    assert withheld(pd.Series([0, 2, 9, 30])).isna().tolist() == [False, True, False, False]
-    assert withheld(pd.Series([0, 2, 9, 30]), with_total=True).isna().tolist() == [False, True, True, False]

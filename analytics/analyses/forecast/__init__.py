@@ -9,9 +9,9 @@ from analytics.analyses.forecast.areas import TrendOptions, forecast_areas, rost
 from analytics.analyses.forecast.boxes import box_layer
 from analytics.analyses.forecast.findings import hot_spots, model_comparison, risk_terrain
 from analytics.analyses.forecast.layers import Layers
-from analytics.analyses.forecast.options import ComparisonOptions, ForecastOptions
-from analytics.analyses.forecast.repeats import RepeatOptions, count_near_repeats, near_repeats
-from analytics.analyses.forecast.runs import compare, fit_terrain, forecast
+from analytics.analyses.forecast.options import ComparisonOptions, ForecastOptions, RepeatOptions
+from analytics.analyses.forecast.repeats import near_repeats
+from analytics.analyses.forecast.runs import compare, count_near_repeats, fit_terrain, forecast
 
 __all__ = [
     "ComparisonOptions",

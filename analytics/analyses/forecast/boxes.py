@@ -1,7 +1,5 @@
 """Boxes as map layers, with the names that officers know them by."""
 
-from dataclasses import replace
-
 import geopandas as gpd
 import numpy as np
 import pandas as pd
@@ -11,7 +9,6 @@ from analytics.analyses.forecast.layers import NO_LAYERS, Layers
 from analytics.analyses.forecast.runs import Comparison, Forecast
 from analytics.forecast.calendar import day_of
 from analytics.forecast.placement import Boxes
-from analytics.privacy import SMALLEST_COUNT
 from analytics.spatial.projection import Floats, Projection
 from analytics.store.incidents import Incidents
 
@@ -19,16 +16,9 @@ from analytics.store.incidents import Incidents
 def box_layer(
     incidents: Incidents, result: Forecast, method: str, layers: Layers = NO_LAYERS
 ) -> gpd.GeoDataFrame:
-    """A square per box, with `past` incidents and, where known, its `area` and commonest `address`.
-
-    Without `incidents.detail`, no box is centered on a repeat address or has few past incidents.
-    """
+    """A square per box, with `past` incidents and, where known, its `area` and commonest `address`."""
     spots, projection = result.spots, result.spots.study.tiles.projection
-    places = incidents.query("forecast/places", start=day_of(spots.start), left_out=result.left_out)
-    xy = projection.to_meters(places["lon"], places["lat"])
-    boxes = spots.boxes if incidents.detail else _off_center(spots.boxes, xy, places["incidents"].to_numpy())
-    places = places.assign(box=boxes.holding(xy)).query("box >= 0")
-
+    boxes, places = spots.boxes, past_places(incidents, result)
     layer = _squares(boxes, projection, method, spots.start, spots.expected)
     layer["past"] = np.bincount(places["box"], places["incidents"], len(boxes)).astype(int)
     centers = projection.to_degrees(boxes.centers)
@@ -37,8 +27,15 @@ def box_layer(
         layer["area"] = pd.Series(layers.area_at(centers), dtype="str").fillna(layer["area"])
     layer["address"] = _commonest(places, "address", len(boxes))
     layer["lon"], layer["lat"] = centers.round(6).T
-    layer = layer.drop(columns=[name for name in ("area", "address") if layer[name].isna().all()])
-    return layer if incidents.detail else layer[layer["past"] >= SMALLEST_COUNT]
+    return layer.drop(columns=[name for name in ("area", "address") if layer[name].isna().all()])
+
+
+def past_places(incidents: Incidents, result: Forecast) -> pd.DataFrame:
+    """The places of earlier incidents in the boxes, each with its `x`, `y` and `box`."""
+    spots = result.spots
+    places = incidents.query("forecast/places", start=day_of(spots.start), left_out=result.left_out)
+    xy = spots.study.tiles.projection.to_meters(places["lon"], places["lat"])
+    return places.assign(x=xy[:, 0], y=xy[:, 1], box=spots.boxes.holding(xy)).query("box >= 0")
 
 
 def tested_layer(comparison: Comparison) -> gpd.GeoDataFrame:
@@ -71,18 +68,3 @@ def _commonest(places: pd.DataFrame, column: str, boxes: int) -> pd.Series:
         .reindex(range(boxes))
         .astype("str")
     )
-
-
-def _off_center(boxes: Boxes, xy: Floats, counts: np.ndarray) -> Boxes:
-    """Move each box whose busiest place lies near its middle to the fixed grid's cell for that place.
-
-    A cell of a fixed grid says nothing of where in it the place is.
-    """
-    inside = pd.DataFrame({"box": boxes.holding(xy), "x": xy[:, 0], "y": xy[:, 1], "count": counts})
-    per_place = inside.query("box >= 0").groupby(["box", "x", "y"], as_index=False)["count"].sum()
-    busiest = per_place.loc[per_place.groupby("box")["count"].idxmax()]
-    box, place = busiest["box"].to_numpy(), busiest[["x", "y"]].to_numpy()
-    centered = abs(place - boxes.centers[box]).max(axis=1, initial=0) < boxes.side_m / 6
-    centers = boxes.centers.copy()
-    centers[box[centered]] = (np.floor(place[centered] / boxes.side_m) + 0.5) * boxes.side_m
-    return replace(boxes, centers=centers)

@@ -15,9 +15,10 @@ from analytics.errors import InputError
 from analytics.forecast.study import Ground
 from analytics.memory import remembered
 from analytics.store.incidents import Incidents
+from analytics.store.items import Item
 from analytics.store.layer_guesses import guess_label
 from analytics.store.layers import load_layer
-from analytics.store.workspace import Item, Workspace
+from analytics.store.workspace import Workspace
 
 
 @dataclass(frozen=True)

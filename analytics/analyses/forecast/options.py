@@ -77,3 +77,17 @@ class ComparisonOptions:
 
     methods: tuple[str, ...] = ()
     forecast: ForecastOptions = ForecastOptions()
+
+
+@dataclass(frozen=True)
+class RepeatOptions:
+    """Over many years, hot spots that come and go would pass for near repeats, so the default is one."""
+
+    band_m: float = 100.0
+    band_days: int = 7
+    bands: int = 4
+    history_days: int = 365
+    shuffles: int = 199
+
+    def __post_init__(self) -> None:
+        check_limits(self)

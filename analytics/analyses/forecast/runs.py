@@ -1,4 +1,4 @@
-"""A forecast with its own backtest, and several models on the same windows."""
+"""A forecast with its own backtest, several models on the same windows, and near repeats."""
 
 from dataclasses import dataclass, replace
 
@@ -7,19 +7,23 @@ import numpy as np
 from analytics import words
 from analytics.analyses.forecast.inputs import NOTABLE_SHARE, Selection
 from analytics.analyses.forecast.layers import NO_LAYERS, Layers
-from analytics.analyses.forecast.options import ComparisonOptions, ForecastOptions
+from analytics.analyses.forecast.options import ComparisonOptions, ForecastOptions, RepeatOptions
 from analytics.errors import InputError
 from analytics.forecast.backtest import Score, Window, backtest, corrected, score, usual_starts
 from analytics.forecast.calendar import day_number
 from analytics.forecast.history import History
 from analytics.forecast.hot_spots import Forecaster, HotSpots
+from analytics.forecast.knox import Knox, knox
 from analytics.forecast.models import FITTERS
 from analytics.forecast.models.auto import Mixture
 from analytics.forecast.models.rtm import Terrain
 from analytics.forecast.study import FEWEST_INCIDENTS, Study
 from analytics.memory import remembered
+from analytics.spatial.projection import Projection
 from analytics.store.incidents import Incidents
 from analytics.views.forecast import boxes, models
+
+SAME_PLACE_M = 1.0
 
 
 @dataclass(frozen=True)
@@ -158,3 +162,15 @@ def _starts(selection: Selection, history: History, options: ForecastOptions) ->
     if starts[-1] + options.days > end:
         notes.append(f"{ended}, so the last window is scored on {words.counted(end - starts[-1], 'day')}.")
     return starts, notes
+
+
+@remembered
+def count_near_repeats(incidents: Incidents, options: RepeatOptions) -> Knox:
+    """The first distance band is the same place."""
+    selection = Selection.of(incidents, None)
+    events = selection.events().during(day_number(selection.end) - options.history_days, options.history_days)
+    xy = Projection.around(*events.xy.T).to_meters(*events.xy.T) if events else events.xy
+    steps = range(1, options.bands + 1)
+    limits_m = [SAME_PLACE_M, *(options.band_m * step for step in steps)]
+    limits_days = [options.band_days * step for step in steps]
+    return knox(xy, events.day, limits_m, limits_days, options.shuffles, np.random.default_rng(0))

@@ -103,3 +103,24 @@ def _cluster(compared: Profiles, method: str, count: int | None) -> Clusters:
     rng = np.random.default_rng(0)
     steadiness = clustering.stability(found, compared.values, compared.halves, method, count, rng)
     return Clusters(compared, method, found, steadiness)
+
+
+def chosen_agency(matrix: Matrix, compared: Profiles, wanted: str | None) -> str:
+    """The ORI of the agency with this ORI or name, by default the busiest."""
+    if wanted is None:
+        return str(compared.agencies["total"].idxmax())
+    agencies, text = matrix.agencies, wanted.strip().casefold()
+    named = agencies.index[
+        (agencies.index.str.casefold() == text) | (agencies["name"].str.casefold() == text)
+    ]
+    if named.empty:
+        raise InputError(
+            f"There is no jurisdiction '{wanted}'. Give its ORI, or its name as the results spell it."
+        )
+    if named[0] not in compared.agencies.index:
+        lacks = "incidents" if compared.basis == "shares" else "residents on record"
+        raise InputError(
+            f"{agencies['name'][named[0]]} has too few {lacks} to be compared on {compared.basis}. "
+            "Lower that limit, or add another year."
+        )
+    return str(named[0])

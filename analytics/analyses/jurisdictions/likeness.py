@@ -7,10 +7,9 @@ import pandas as pd
 
 from analytics.analyses.context import Context
 from analytics.analyses.findings import finding
-from analytics.analyses.jurisdictions.grouping import cluster, profiles
+from analytics.analyses.jurisdictions import gated
 from analytics.analyses.jurisdictions.options import JurisdictionOptions
-from analytics.analyses.jurisdictions.stored import source_notes, stored_matrix
-from analytics.errors import InputError
+from analytics.analyses.jurisdictions.stored import source_notes
 from analytics.nibrs.clustering import METHODS
 from analytics.nibrs.matrix import Matrix
 from analytics.nibrs.results import Clusters, Profiles
@@ -26,9 +25,9 @@ _STEADY_PEER = 0.5
 
 @finding("jurisdictions", "Clusters", public=True)
 def clusters(context: Context, options: JurisdictionOptions) -> Finding:
-    matrix, files = stored_matrix(context, options)
-    found = cluster(matrix, options)
-    by_method = [cluster(matrix, replace(options, method=method)) for method in METHODS]
+    matrix, files = gated.matrix(context, options), gated.files(context, options.files)
+    found, marks = gated.clusters(context, options)
+    by_method = [gated.clusters(context, replace(options, method=method))[0] for method in METHODS]
     table, scale = _colored(found)
     shown, map_note = county_map(table, "Cluster (gray: none)", scale) if scale.starts else (None, "")
     colors = np.array([*scale.colors, GRAY])[scale.bands(table["value"])]
@@ -44,7 +43,7 @@ def clusters(context: Context, options: JurisdictionOptions) -> Finding:
         ],
         map=shown,
         charts=[charts.dendrogram(found.partition.tree, list(table["name"]), list(colors))],
-        table=tables.cluster_table(matrix, found, context.detail) if found.partition.count else None,
+        table=tables.cluster_table(matrix, found, marks) if found.partition.count else None,
         notes=[
             *source_notes(matrix, files),
             sentences.compared(matrix, found.profiles),
@@ -53,7 +52,7 @@ def clusters(context: Context, options: JurisdictionOptions) -> Finding:
             *sentences.left_out(matrix, found.profiles),
             map_note,
         ],
-        downloads=[table_download("Clusters", "clusters", tables.membership_table(found), public=True)],
+        downloads=[table_download("Clusters", "clusters", tables.membership_table(found))],
     )
 
 
@@ -75,33 +74,12 @@ def _unweighted(compared: Profiles, options: JurisdictionOptions) -> list[str]:
     return ["The target cannot be ranked, so the attributes are not weighted by it."] * dropped
 
 
-def chosen_agency(matrix: Matrix, compared: Profiles, wanted: str | None) -> str:
-    """The ORI of the agency with this ORI or name, by default the busiest."""
-    if wanted is None:
-        return str(compared.agencies["total"].idxmax())
-    agencies, text = matrix.agencies, wanted.strip().casefold()
-    named = agencies.index[
-        (agencies.index.str.casefold() == text) | (agencies["name"].str.casefold() == text)
-    ]
-    if named.empty:
-        raise InputError(
-            f"There is no jurisdiction '{wanted}'. Give its ORI, or its name as the results spell it."
-        )
-    if named[0] not in compared.agencies.index:
-        lacks = "incidents" if compared.basis == "shares" else "residents on record"
-        raise InputError(
-            f"{agencies['name'][named[0]]} has too few {lacks} to be compared on {compared.basis}. "
-            "Lower that limit, or add another year."
-        )
-    return str(named[0])
-
-
 @finding("jurisdictions", "Most like my agency", public=True)
 def peers(context: Context, options: JurisdictionOptions) -> Finding:
-    matrix, files = stored_matrix(context, options)
-    compared = profiles(matrix, options)
-    ori = chosen_agency(matrix, compared, options.agency)
-    name, found = matrix.agencies["name"][ori], compared.peers(ori)
+    matrix, files = gated.matrix(context, options), gated.files(context, options.files)
+    alike = gated.peers(context, options)
+    compared, ori, found = alike.compared, alike.ori, alike.table
+    name = matrix.agencies["name"][ori]
     table = tables.peer_table(matrix, found)
     places = matrix.agencies.loc[[ori, *found.index]]
     scale = Scale((0, 1), (BLUE, ORANGE), ("This agency", "Its peers"))
@@ -115,7 +93,7 @@ def peers(context: Context, options: JurisdictionOptions) -> Finding:
         sentences.closest(name, table),
         warnings=warnings,
         map=shown,
-        charts=[_against_peers(matrix, compared, ori, found.index, context.detail)] if len(found) else [],
+        charts=[_against_peers(matrix, alike)] if len(found) else [],
         table=table,
         notes=[
             *source_notes(matrix, files),
@@ -123,16 +101,12 @@ def peers(context: Context, options: JurisdictionOptions) -> Finding:
             "“Stays a peer” is how often it is still on this list when only a random half of the incidents is used.",
             map_note,
         ],
-        downloads=[table_download("Peers", "peers", table, public=True)],
+        downloads=[table_download("Peers", "peers", table)],
     )
 
 
-def _against_peers(matrix: Matrix, compared: Profiles, ori: str, others: pd.Index, detail: bool) -> object:
-    own, theirs = (
-        tables.visible_marks(compared, compared.agencies.index.get_indexer(oris), detail)
-        for oris in ([ori], others)
-    )
-    own = own.head(8)
+def _against_peers(matrix: Matrix, alike: gated.Peers) -> object:
+    own, theirs = alike.own_marks.head(8), alike.their_marks
     values = pd.DataFrame(
         {
             "This agency": own["value"],
@@ -140,6 +114,6 @@ def _against_peers(matrix: Matrix, compared: Profiles, ori: str, others: pd.Inde
             "Typical": own["typical"],
         }
     ).set_axis(matrix.labels(list(own.index)))
-    if compared.basis == "shares":
+    if alike.compared.basis == "shares":
         return charts.comparison_bars(100 * values, f"Percent of {matrix.subject}", "What sets it apart")
     return charts.comparison_bars(values, "Per 100,000 residents a year", "What sets it apart")

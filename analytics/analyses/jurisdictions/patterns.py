@@ -5,15 +5,14 @@ import pandas as pd
 from analytics import words
 from analytics.analyses.context import Context
 from analytics.analyses.findings import finding
+from analytics.analyses.jurisdictions import gated
 from analytics.analyses.jurisdictions.options import JurisdictionOptions
 from analytics.analyses.jurisdictions.quality import gaps, lacking
-from analytics.analyses.jurisdictions.ranking import rank
-from analytics.analyses.jurisdictions.stored import source_notes, stored_matrix
+from analytics.analyses.jurisdictions.stored import source_notes
 from analytics.errors import InputError
 from analytics.nibrs.attributes import CRIME_TYPE, OFFENSE, TARGETS
 from analytics.nibrs.matrix import Matrix
 from analytics.nibrs.results import FEWEST_EVENTS, Ranking
-from analytics.privacy import SMALLEST_COUNT
 from analytics.views.colors import Scale
 from analytics.views.exports import table_download
 from analytics.views.finding import Finding
@@ -27,23 +26,18 @@ _HEATMAP_ROWS, _HEATMAP_COLUMNS = 100, 24
 
 @finding("jurisdictions", "Likelihood index", public=True)
 def likelihood(context: Context, options: JurisdictionOptions) -> Finding:
-    matrix, files = stored_matrix(context, options)
-    withheld = [] if context.detail else [tables.WITHHELD]
+    matrix, files = gated.matrix(context, options), gated.files(context, options.files)
     try:
-        ranking = rank(matrix, options)
+        ranking = gated.ranking(context, options)
     except InputError as error:
-        counts = tables.agency_table(matrix, context.detail)
-        return Finding(str(error), table=counts, notes=[*source_notes(matrix, files), *withheld])
-    visible, table = (
-        tables.visible_ranking(ranking, context.detail),
-        tables.index_table(ranking, context.detail),
-    )
+        return Finding(str(error), table=tables.agency_table(matrix), notes=source_notes(matrix, files))
+    visible, table = ranking.table, tables.index_table(ranking)
     shown, map_note = _rate_map(matrix, ranking, visible)
     drawn = []
     if ranking.test:
         drawn = [charts.rate_intervals(visible), charts.index_against_rate(visible, matrix.subject)]
     return Finding(
-        sentences.ranked(matrix, ranking, context.detail),
+        sentences.ranked(matrix, ranking),
         warnings=[*lacking(files), *_few(ranking)],
         map=shown,
         charts=drawn,
@@ -55,11 +49,10 @@ def likelihood(context: Context, options: JurisdictionOptions) -> Finding:
             *gaps(matrix, files),
             *sentences.left_out(matrix, ranking),
             map_note,
-            *withheld,
         ],
         downloads=[
-            table_download("Index", "index", table, public=True),
-            table_download("Matrix of counts", "matrix", tables.matrix_table(matrix)),
+            table_download("Index", "index", table),
+            *[table_download("Matrix of counts", "matrix", tables.matrix_table(matrix))] * matrix.has_counts,
         ],
     )
 
@@ -93,14 +86,11 @@ def _passed_over(matrix: Matrix, ranking: Ranking, options: JurisdictionOptions)
 
 @finding("jurisdictions", "What goes with it", public=True)
 def correlations(context: Context, options: JurisdictionOptions) -> Finding:
-    matrix, files = stored_matrix(context, options)
-    ranking = rank(matrix, options)
-    if ranking.declined == "jurisdictions" or ranking.correlations.empty:
-        raise InputError(sentences.declined(matrix, ranking, context.detail))
-    keys, events = list(ranking.correlations), matrix.counts.loc[ranking.table.index].sum()
-    if not context.detail:
-        # The correlations of an attribute with a handful of incidents point to the places that had them.
-        keys = [key for key in keys if events[key] >= SMALLEST_COUNT]
+    matrix, files = gated.matrix(context, options), gated.files(context, options.files)
+    ranking = gated.ranking(context, options)
+    keys = list(ranking.correlations.dropna(how="all").index)
+    if ranking.declined == "jurisdictions" or not keys:
+        raise InputError(sentences.declined(matrix, ranking))
     between = ranking.correlations.loc[keys, keys]
     labeled = between.set_axis(matrix.labels(keys)).set_axis(matrix.labels(keys), axis=1)
     kinds = [
@@ -111,7 +101,7 @@ def correlations(context: Context, options: JurisdictionOptions) -> Finding:
     drawn = [
         charts.heatmap(labeled.loc[down, across], "Crime types with each other, and with every attribute")
     ]
-    sentence, table = sentences.declined(matrix, ranking, context.detail), None
+    sentence, table = sentences.declined(matrix, ranking), None
     if ranking.test:
         target = matrix.attributes[ranking.target].label
         character = labeled[target].drop(target).sort_values(ascending=False)
@@ -126,11 +116,9 @@ def correlations(context: Context, options: JurisdictionOptions) -> Finding:
         f"show no cause. One in twenty passes ±{sentences.chance_level(count):.2f} by chance, and nearly all rise "
         "with the overall rate."
     )
-    if rare := matrix.labels([key for key in keys if events[key] < FEWEST_EVENTS]):
+    if rare := matrix.labels(ranking.rare):
         note += f" With under {FEWEST_EVENTS} events, these are mostly chance: {words.listed(rare, 12)}."
-    download = table_download(
-        "Correlations", "correlations", tables.correlation_table(matrix, between), public=True
-    )
+    download = table_download("Correlations", "correlations", tables.correlation_table(matrix, between))
     return Finding(
         sentence,
         warnings=_few(ranking),

@@ -7,10 +7,10 @@ import pandas as pd
 from analytics import words
 from analytics.analyses.context import Context
 from analytics.analyses.findings import finding
+from analytics.analyses.jurisdictions import gated
 from analytics.analyses.jurisdictions.options import JurisdictionOptions
-from analytics.analyses.jurisdictions.stored import source_notes, stored_matrix
+from analytics.analyses.jurisdictions.stored import source_notes
 from analytics.nibrs.matrix import Matrix
-from analytics.privacy import SMALLEST_COUNT
 from analytics.store.nibrs import File
 from analytics.views.exports import table_download
 from analytics.views.finding import Finding
@@ -64,17 +64,11 @@ def summary(matrix: Matrix) -> str:
 
 @finding("jurisdictions", "Data quality", public=True)
 def data_quality(context: Context, options: JurisdictionOptions) -> Finding:
-    matrix, files = stored_matrix(context, options)
-    totals, figures = matrix.agencies["total"], []
-    for name, key in tables.unknown_shares(matrix).items():
-        unknown = matrix.counts[key].dropna()
-        if (among := totals[unknown.index].sum()) and (context.detail or unknown.sum() >= SMALLEST_COUNT):
-            figures.append(
-                (
-                    f"{name} unknown".replace("unknown unknown", "unknown"),
-                    words.percent(unknown.sum() / among),
-                )
-            )
+    matrix, files = gated.matrix(context, options), gated.files(context, options.files)
+    figures = [
+        (f"{name} unknown".replace("unknown unknown", "unknown"), words.percent(share))
+        for name, share in gated.unknowns(context, options).items()
+    ]
     notes = [*source_notes(matrix, files), f"Shares unknown are of {matrix.subject} with any such unknown."]
     if any(file.meta["layout"] == "2021" for file in files):
         notes.append(
@@ -85,14 +79,14 @@ def data_quality(context: Context, options: JurisdictionOptions) -> Finding:
         summary(matrix),
         warnings=[*lacking(files), *gaps(matrix, files)],
         figures=figures,
-        table=tables.agency_table(matrix, context.detail),
-        notes=notes + [tables.WITHHELD] * (not context.detail),
+        table=tables.agency_table(matrix),
+        notes=notes,
     )
 
 
 @finding("jurisdictions", "The matrix")
 def counts(context: Context, options: JurisdictionOptions) -> Finding:
-    matrix, files = stored_matrix(context, options)
+    matrix, files = gated.matrix(context, options), gated.files(context, options.files)
     table = tables.matrix_table(matrix)
     return Finding(
         f"How many of each jurisdiction's {matrix.subject} have each of {len(matrix.attributes)} attributes.",

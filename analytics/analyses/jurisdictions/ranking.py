@@ -11,7 +11,7 @@ from analytics.memory import remembered
 from analytics.nibrs.attributes import STAND_INS, TARGETS
 from analytics.nibrs.correlation import correlations, likelihood_index, placebo_test, unit_columns
 from analytics.nibrs.matrix import Matrix
-from analytics.nibrs.results import FEWEST_TO_RANK, PER, Ranking, has_enough_events
+from analytics.nibrs.results import FEWEST_EVENTS, FEWEST_TO_RANK, PER, Ranking, has_enough_events
 from analytics.nibrs.shrinkage import shrunk_rates
 
 
@@ -71,6 +71,10 @@ def _rank(matrix: Matrix, target: str, column_set: str, min_population: int) -> 
     if events.any():
         shrunk = shrunk_rates(events, person_years)
         table = table.assign(rate=PER * shrunk.rate, low=PER * shrunk.low, high=PER * shrunk.high)
+    table["above"] = table["low"] > PER * events.sum() / person_years.sum()
+    varies = rates[target].std() > 0 and table["overall_rate"].std() > 0
+    with_overall = rates[target].corr(table["overall_rate"]) if varies else np.nan
+    rare = [key for key in columns.used if counts[key].sum() < FEWEST_EVENTS]
     declined, test = None, None
     if len(agencies) < FEWEST_TO_RANK:
         declined = "jurisdictions"
@@ -87,7 +91,18 @@ def _rank(matrix: Matrix, target: str, column_set: str, min_population: int) -> 
     table = table.sort_values(["likelihood", "name"], ascending=[False, True])
     table["rank"] = table["likelihood"].round(12).rank(method="min", ascending=False).astype("Int64")
     between = pd.DataFrame(correlations(rates[columns.used].to_numpy()), columns.used, columns.used)
-    return Ranking(target, table, between, test, declined, columns.lacking, columns.constant, min_population)
+    return Ranking(
+        target,
+        table,
+        between,
+        test,
+        declined,
+        columns.lacking,
+        columns.constant,
+        min_population,
+        rare,
+        with_overall,
+    )
 
 
 def _require(matrix: Matrix, agencies: pd.DataFrame, target: str, min_population: int) -> None:

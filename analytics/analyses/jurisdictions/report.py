@@ -8,8 +8,7 @@ import pandas as pd
 
 from analytics.analyses.jurisdictions import quality
 from analytics.analyses.jurisdictions.counting import assault_codes, count_matrix
-from analytics.analyses.jurisdictions.grouping import cluster, profiles
-from analytics.analyses.jurisdictions.likeness import chosen_agency
+from analytics.analyses.jurisdictions.grouping import chosen_agency, cluster, profiles
 from analytics.analyses.jurisdictions.options import JurisdictionOptions
 from analytics.analyses.jurisdictions.ranking import choose_target, rank
 from analytics.analyses.jurisdictions.stored import source_notes
@@ -101,7 +100,9 @@ def _add_clusters(report: Report, matrix: Matrix, options: JurisdictionOptions) 
     report.findings.append(sentences.clustered(found))
     report.notes += [sentences.compared(matrix, found.profiles), *sentences.left_out(matrix, found.profiles)]
     report.tables["clusters"] = tables.membership_table(found)
-    report.tables["cluster_marks"] = tables.cluster_table(matrix, found, detail=True)
+    report.tables["cluster_marks"] = tables.cluster_table(
+        matrix, found, [*map(found.profiles.marks, found.members)]
+    )
     report.facts["clusters"] = {
         "method": found.method,
         "basis": options.basis,

@@ -9,8 +9,8 @@ from analytics.analyses.jurisdictions.options import JurisdictionOptions
 from analytics.errors import InputError
 from analytics.memory import remembered
 from analytics.nibrs.matrix import Matrix
+from analytics.store.items import Item
 from analytics.store.nibrs import File, is_plain, stored_files
-from analytics.store.workspace import Item
 
 SYNTHETIC = (
     "These agencies and their crimes are fictional. They are laid on real counties only to show the map."
@@ -31,9 +31,8 @@ def chosen_files(context: Context, names: Sequence[str]) -> tuple[Item, ...]:
     return tuple(sorted(chosen, key=lambda file: file.name))
 
 
-def stored_matrix(context: Context, options: JurisdictionOptions) -> tuple[Matrix, tuple[Item, ...]]:
-    files = chosen_files(context, options.files)
-    return _matrix(files, options.offenses), files
+def stored_matrix(context: Context, options: JurisdictionOptions) -> Matrix:
+    return _matrix(chosen_files(context, options.files), options.offenses)
 
 
 @remembered

@@ -1,9 +1,10 @@
 """The weekly picture."""
 
 from analytics.analyses.overview.changes import change_table, headline, table
+from analytics.analyses.overview.counts import week_table
 from analytics.analyses.overview.options import GROUPS, OverviewOptions
 from analytics.analyses.overview.places import density, latest, recent, repeat_table, repeats, rise_and_fall
-from analytics.analyses.overview.times import day_and_hour, week_table
+from analytics.analyses.overview.times import day_and_hour
 from analytics.analyses.overview.trend import weekly
 
 __all__ = [

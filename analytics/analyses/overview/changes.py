@@ -7,14 +7,16 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from analytics import words
+from analytics.analyses import gated as shared
 from analytics.analyses.calendar import Calendar, calendar
 from analytics.analyses.context import Context
 from analytics.analyses.findings import finding
+from analytics.analyses.overview import gated
+from analytics.analyses.overview.counts import covered_periods, period_counts
 from analytics.analyses.overview.options import GROUPS, OverviewOptions
 from analytics.errors import InputError
-from analytics.memory import remembered
 from analytics.overview.changes import BEYOND_CHANCE, FEWEST_TO_FLAG, Period, direction, limit_among, periods
-from analytics.privacy import SMALLEST_COUNT, count_text, withheld
+from analytics.privacy import OPEN, count_text
 from analytics.store.incidents import Incidents
 from analytics.views.exports import table_download
 from analytics.views.finding import Finding
@@ -24,10 +26,13 @@ ON_PRIOR, ON_LAST_YEAR = "Vs. prior", "Vs. last year"
 
 def change_table(incidents: Incidents, group: str = "offense") -> pd.DataFrame:
     """Counts in each period, and the periods whose change is beyond chance. The first row is the total."""
-    days = calendar(incidents)
-    rows = _counts(incidents, group).copy()
+    return _marked(period_counts(incidents, group, OPEN), group, calendar(incidents))
+
+
+def _marked(counts: pd.DataFrame, group: str, days: Calendar) -> pd.DataFrame:
+    rows = counts.copy()
     marks: dict[str, list[NDArray[np.str_]]] = {}
-    for period in _covered(days):
+    for period in covered_periods(days):
         for earlier in list(period.spans())[1:]:
             choices = np.array(["", f"▲ {period.short}", f"▼ {period.short}"])
             column = ON_PRIOR if earlier == period.before_name else ON_LAST_YEAR
@@ -36,46 +41,6 @@ def change_table(incidents: Incidents, group: str = "offense") -> pd.DataFrame:
     for at, (column, each) in enumerate(marks.items(), start=2 if group == "both" else 1):
         rows.insert(at, column, ["  ".join(filter(None, row)) for row in zip(*each, strict=True)])
     return rows
-
-
-def _covered(days: Calendar) -> list[Period]:
-    covered = [period for period in periods(days.first, days.last) if period.now]
-    if not covered:
-        raise InputError("This needs at least 7 days of data. Import a longer export.")
-    return covered
-
-
-@remembered
-def _counts(incidents: Incidents, group: str) -> pd.DataFrame:
-    """Periods end where the filter ends, and reach back past its start."""
-    history = incidents.all_dates()
-    history.require_days()
-    covered = _covered(calendar(incidents))
-    spans = {name: span for period in covered for name, span in period.spans().items()}
-    labels = [name for name in ("offense", "area") if group in (name, "both")]
-
-    def totals(by: list[str], with_total: bool) -> pd.DataFrame:
-        daily = history.query(
-            "overview/changes", by_offense="offense" in by, by_area="area" in by, since=min(spans.values())[0]
-        )
-        keys = [
-            daily[n].astype("string").fillna(f"(no {n})" if by else "All").rename(GROUPS[n]) for n in labels
-        ]
-        within = {
-            name: daily["incidents"] * daily["day"].between(*map(pd.Timestamp, span))
-            for name, span in spans.items()
-        }
-        counts = pd.DataFrame(within).groupby(keys).sum()
-        counts = counts[counts.any(axis=1)] if by else counts
-        counts = counts if incidents.detail else counts.apply(withheld, with_total=with_total)
-        return counts.reset_index()
-
-    total, parts = totals([], False), totals(labels, True)
-    if total.empty:
-        total.loc[0] = ["All"] * len(labels) + [0] * len(spans)
-    if group != "area":
-        parts = parts.sort_values(covered[-1].name, ascending=False, kind="stable")
-    return pd.concat([total, parts], ignore_index=True)
 
 
 def _directions(
@@ -91,8 +56,8 @@ def _title(period: Period, days: Calendar) -> str:
 
 @finding("overview", "The latest figures", public=True)
 def headline(context: Context, options: OverviewOptions) -> Finding:
-    total, days = _counts(context.incidents, "offense")[:1], calendar(context.incidents)
-    covered = _covered(days)
+    total, days = gated.changes(context, "offense")[:1], shared.calendar(context)
+    covered = covered_periods(days)
     main = next((period for period in reversed(covered) if period.before), covered[0])
     lead = f"The {main.name} to {words.day(days.last)}" if main.short != "YTD" else "The year to date"
     sentence = f"{lead} had {count_text(total[main.name][0])} incidents."
@@ -101,9 +66,11 @@ def headline(context: Context, options: OverviewOptions) -> Finding:
         verdict = ("no change beyond chance", "a rise beyond chance", "a fall beyond chance")[way]
         if not way and (days.is_short(main.now) or days.is_short(main.before)):
             verdict = "too incomplete to compare"
+        if total[[main.name, main.before_name]].isna().any(axis=None):
+            verdict = "too few to compare here"
         before = count_text(total[main.before_name][0])
         sentence = f"{sentence[:-1]}, against {before} in the {main.name} before: {verdict}."
-        sentence += _movers(context.incidents, main, days)
+        sentence += _movers(context, main, days)
     return Finding(
         sentence,
         warnings=days.warnings((main.before or main.spans()[main.name])[0]),
@@ -111,11 +78,11 @@ def headline(context: Context, options: OverviewOptions) -> Finding:
     )
 
 
-def _movers(incidents: Incidents, period: Period, days: Calendar) -> str:
+def _movers(context: Context, period: Period, days: Calendar) -> str:
     """The offenses, and offenses in one area, that stand out even allowing for how many were compared."""
     moved: dict[int, list[str]] = {1: [], -1: []}
-    for group in ("offense", "both") if incidents.everything().summary().in_areas else ("offense",):
-        rows = _counts(incidents, group)[1:]
+    for group in ("offense", "both") if shared.has(context).areas else ("offense",):
+        rows = gated.changes(context, group)[1:]
         if len(rows) < 2:
             continue
         now, before = rows[period.name].astype(float), rows[period.before_name].astype(float)
@@ -135,14 +102,14 @@ def _movers(incidents: Incidents, period: Period, days: Calendar) -> str:
 
 @finding("overview", "Against earlier periods", public=True)
 def table(context: Context, options: OverviewOptions) -> Finding:
-    summary = context.incidents.all_dates().summary()
-    if options.group != "offense" and not summary.in_areas:
+    if options.group != "offense" and not shared.has(context).areas:
         raise InputError("These incidents name no beat or district. Add a layer of them on the Data page.")
-    rows, days = change_table(context.incidents, options.group), calendar(context.incidents)
+    days = shared.calendar(context)
+    rows = _marked(gated.changes(context, options.group), options.group, days)
     flagged = rows.filter([ON_PRIOR, ON_LAST_YEAR]).ne("").any(axis=1)[1:]
     if options.group == "both":  # too many rows to read, so the flagged ones go first
         rows = rows.loc[[0, *flagged.sort_values(ascending=False, kind="stable").index]]
-    rows = rows.rename(columns={period.name: _title(period, days) for period in _covered(days)})
+    rows = rows.rename(columns={period.name: _title(period, days) for period in covered_periods(days)})
     notes = [
         "▲ and ▼ name the periods in which a row rose or fell beyond chance: 2·(√now − √before) is past ±3, "
         f"with {FEWEST_TO_FLAG} or more incidents in all. About 1 comparison in 30 passes that by chance.",
@@ -154,15 +121,13 @@ def table(context: Context, options: OverviewOptions) -> Finding:
         )
     if options.group != "area":
         notes.append("An incident with several offenses counts under each, and once in the total.")
-    if undated := summary.incidents - summary.dated:
+    if undated := gated.undated(context):
         notes.append(f"Left out: {words.counted(undated, 'incident')} without a date.")
-    if not context.detail:
-        notes.append(f"Blank: a count under {SMALLEST_COUNT}, or one that would give such a count away.")
     return Finding(
         f"Incidents by {GROUPS[options.group].lower()}, to {words.day(days.last)}. "
         f"{flagged.sum() or 'None'} of the {words.counted(len(flagged), 'row')} changed beyond chance in any period.",
         warnings=days.warnings(date(days.last.year - 1, 1, 1)),
         table=rows,
         notes=notes,
-        downloads=[table_download("CSV", "changes", rows, public=True)],
+        downloads=[table_download("CSV", "changes", rows)],
     )

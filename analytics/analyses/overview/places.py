@@ -5,18 +5,19 @@ from datetime import timedelta
 
 import numpy as np
 import pandas as pd
-import shapely
 
 from analytics import words
-from analytics.analyses.backdrop import backdrop, density_surface, focus
+from analytics.analyses import gated as shared
+from analytics.analyses.backdrop import backdrop
 from analytics.analyses.calendar import calendar
 from analytics.analyses.context import Context
 from analytics.analyses.findings import finding
+from analytics.analyses.gated import selection
+from analytics.analyses.overview import gated
 from analytics.analyses.overview.options import OverviewOptions
 from analytics.errors import InputError
-from analytics.overview.shifts import shifts
-from analytics.privacy import SMALLEST_COUNT, count_text, withheld
-from analytics.spatial.projection import extent
+from analytics.privacy import count_text
+from analytics.spatial.projection import Bounds, extent
 from analytics.store.incidents import Incidents
 from analytics.views.colors import BLUE, RED, Scale
 from analytics.views.exports import table_download
@@ -30,69 +31,48 @@ MOST_RECENT = 2_000
 
 @finding("overview", "Heatmap", public=True)
 def density(context: Context, options: OverviewOptions) -> Finding:
-    surface, summary = density_surface(context.incidents, context.units), context.incidents.summary()
-    if not (context.detail or surface.values.any()):
-        raise InputError(
-            f"No place has {SMALLEST_COUNT} of these incidents, so this link shows no map of them."
-        )
-    notes = [f"{context.selection()}."]
-    if unmapped := summary.incidents - summary.located:
-        notes.append(f"Not on the map: {words.counted(unmapped, 'incident')} without coordinates.")
-    if not context.detail:
-        notes.append(f"Squares with fewer than {SMALLEST_COUNT} incidents are left clear.")
-    elif far := summary.located - round(
-        surface.values.sum() * (surface.grid.cell_m / context.units.meters) ** 2
-    ):
-        notes += [f"About {words.counted(far, 'incident')} far from the rest lie off the map."] * (far > 0)
-    # The area under the densest half of the incidents.
-    cells = np.sort(surface.values, axis=None)[::-1]
-    half_m2 = (np.searchsorted(np.cumsum(cells), cells.sum() / 2) + 1) * surface.grid.cell_m**2
-    sentence = f"The map shows where {words.counted(summary.located, 'incident')} happened."
-    if context.detail and summary.located >= 100:
-        sentence += f" Half of them are concentrated in about {context.units.area(half_m2)}."
-    return Finding(sentence, map=Map([surface], backdrop(context), focus(context)), notes=notes)
+    found, notes = gated.mapped(context), [f"{selection(context)}."]
+    if found.unmapped:
+        notes.append(f"Not on the map: {words.counted(found.unmapped, 'incident')} without coordinates.")
+    if found.far:
+        notes.append(f"About {words.counted(found.far, 'incident')} far from the rest lie off the map.")
+    sentence = f"The map shows where {words.counted(found.incidents, 'incident')} happened."
+    if found.half_m2 and found.incidents >= 100:
+        sentence += f" Half of them are concentrated in about {context.units.area(found.half_m2)}."
+    return Finding(sentence, map=Map([found.surface], backdrop(context), shared.focus(context)), notes=notes)
 
 
 @finding("overview", "Where it rose or fell", public=True)
 def rise_and_fall(context: Context, options: OverviewOptions) -> Finding:
-    incidents, length = context.incidents.all_dates(), timedelta(options.shift_days)
-    incidents.require_places()
-    incidents.require_days()
-    days = calendar(context.incidents)
-    now = (days.last - length + timedelta(1), days.last)
-    before = (now[0] - length, now[1] - length)
-    if before[0] < days.first:
-        raise InputError(
-            f"This needs {2 * length.days} days of data. Compare shorter periods, or import more."
-        )
-    rows = replace(incidents, first=before[0], last=now[1]).located()
-    found = shifts(rows[["lon", "lat"]].to_numpy(), (rows["start"] >= pd.Timestamp(now[0])).to_numpy())
-    way = days.believed(found.direction.ravel(), now, before)
-    cells = np.flatnonzero(way)
-    counts = [pd.Series(period.ravel()[cells].astype(int)) for period in (found.before, found.now)]
-    then, latest = counts if context.detail else map(withheld, counts)
-    centers, half = found.grid.centers()[cells], found.grid.cell_m / 2
+    found, length = gated.shifted(context, options.shift_days), options.shift_days
+    way = found.changes["way"].to_numpy(int)
     squares = Features(
         "Change beyond chance",
-        found.grid.projection.unproject(shapely.box(*(centers - half).T, *(centers + half).T)),
-        values=way[cells],
+        found.squares,
+        values=way,
         scale=Scale((-1, 1), (BLUE, RED), ("Fell", "Rose")),
         opacity=0.7,
-        tips=[f"From {count_text(a)} to {count_text(b)}" for a, b in zip(then, latest, strict=True)],
-        public=True,
-    )
-    rose, fell = int((way[cells] > 0).sum()), int((way[cells] < 0).sum())
-    return Finding(
-        f"Incidents rose in {words.counted(rose, 'square')} and fell in {fell:,}, from the {length.days} days "
-        f"before to the last {length.days}. Chance alone would mark about {found.tested / 30:.0f} of the "
-        f"{found.tested:,} squares with enough incidents to tell.",
-        warnings=days.warnings(before[0]),
-        map=Map([squares], backdrop(context), found.grid.bounds()),
-        notes=[
-            f"{words.days(*now)} against {words.days(*before)}, in squares "
-            f"{context.units.distance(found.grid.cell_m)} wide. Only incidents with coordinates count."
+        tips=[
+            f"From {count_text(row.before)} to {count_text(row.now)}" for row in found.changes.itertuples()
         ],
     )
+    rose, fell = int((way > 0).sum()), int((way < 0).sum())
+    return Finding(
+        f"Incidents rose in {words.counted(rose, 'square')} and fell in {fell:,}, from the {length} days "
+        f"before to the last {length}. Chance alone would mark about {found.tested / 30:.0f} of the "
+        f"{found.tested:,} squares with enough incidents to tell.",
+        warnings=shared.calendar(context).warnings(found.before[0]),
+        map=Map([squares], backdrop(context), found.bounds or _city(context)),
+        notes=[
+            f"{words.days(*found.now)} against {words.days(*found.before)}, in squares "
+            f"{context.units.distance(found.cell_m)} wide. Only incidents with coordinates count."
+        ],
+    )
+
+
+def _city(context: Context) -> Bounds | None:
+    under = Map([], backdrop(context))
+    return under.bounds() if under.drawn() else None
 
 
 def repeat_table(incidents: Incidents) -> pd.DataFrame:
@@ -113,7 +93,7 @@ def repeat_table(incidents: Incidents) -> pd.DataFrame:
 def repeats(context: Context, options: OverviewOptions) -> Finding:
     places = repeat_table(context.incidents)
     if places.empty:
-        return Finding("No place had more than one of these incidents.", notes=[f"{context.selection()}."])
+        return Finding("No place had more than one of these incidents.", notes=[f"{selection(context)}."])
     top, totals = places.head(10), places.iloc[0]
     names = places["address"].astype("string").fillna("(no address)")
     rows = pd.DataFrame(
@@ -127,7 +107,7 @@ def repeats(context: Context, options: OverviewOptions) -> Finding:
         }
     )
     notes = [
-        f"{context.selection()}: {words.counted(totals['all_incidents'], 'incident')} at "
+        f"{selection(context)}: {words.counted(totals['all_incidents'], 'incident')} at "
         f"{words.counted(totals['all_places'], 'place')}.",
         "Where an agency rounds addresses to the block, or snaps points, a place is that block or point.",
     ]

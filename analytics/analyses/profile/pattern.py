@@ -10,13 +10,14 @@ import shapely
 from analytics.analyses.backdrop import backdrop
 from analytics.analyses.context import Context
 from analytics.analyses.findings import finding
+from analytics.analyses.gated import selection
 from analytics.analyses.profile.stored import SeriesChoice, street_graph
 from analytics.errors import InputError
 from analytics.memory import remembered
 from analytics.profiling.description import CENTERS, Description, describe
 from analytics.store.incidents import Incidents
+from analytics.store.items import Item
 from analytics.store.series import Crimes
-from analytics.store.workspace import Item
 from analytics.views.exports import layer_downloads
 from analytics.views.finding import Finding
 from analytics.views.maps import Map
@@ -46,7 +47,7 @@ def pattern(context: Context, options: PatternOptions) -> Finding:
         off = options.series.switched_off(every)
         crimes, notes = tuple(crime for at, crime in enumerate(every) if at not in off), []
     else:
-        crimes, notes = context.incidents, [f"{context.selection()}."]
+        crimes, notes = context.incidents, [f"{selection(context)}."]
     found, units = (
         _described(crimes, options.weights, options.area_m2, context.workspace.item("streets")),
         context.units,

@@ -11,10 +11,10 @@ from analytics.memory import remembered
 from analytics.profiling.profile import Profile
 from analytics.profiling.settings import AUTOMATIC, Settings
 from analytics.spatial.streets import StreetGraph
+from analytics.store.items import Item
 from analytics.store.layers import load_layer
 from analytics.store.series import KIND, Crimes, crime_keys, load_series
 from analytics.store.trips import load_trips, load_zones
-from analytics.store.workspace import Item
 
 
 @dataclass(frozen=True)

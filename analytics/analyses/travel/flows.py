@@ -10,26 +10,21 @@ import shapely
 from analytics.analyses.backdrop import backdrop
 from analytics.analyses.context import Context
 from analytics.analyses.findings import finding
-from analytics.analyses.travel import privacy, stages
+from analytics.analyses.travel import gated, stages
 from analytics.analyses.travel.sources import Sources
 from analytics.spatial.projection import Floats
 from analytics.store.trips import EXTERNAL
 from analytics.travel.distribution import top_pairs
-from analytics.travel.gravity import Impedance
-from analytics.travel.plan import Plan
-from analytics.units import Units
+from analytics.travel.plan import Plan, Stage
 from analytics.views.colors import BLUE, ORANGE
 from analytics.views.exports import Download, csv_bytes
 from analytics.views.finding import Finding
 from analytics.views.maps import Map
 from analytics.views.travel import charts
 from analytics.views.travel.files import Files, layer, matrix_csv
-from analytics.views.travel.maps import amount, desire_lines, zone_borders
-from analytics.words import percent
+from analytics.views.travel.maps import desire_lines, zone_borders
 
-CONSTRAINTS = {"both": "Origins and destinations", "origins": "Origins", "destinations": "Destinations"}
 LINES_ON_MAP, LINES_IN_TABLE, LINES_IN_FILE = 40, 10, 200
-_POOR_COINCIDENCE = 0.6
 
 
 def summary(sources: Sources, plan: Plan) -> dict[str, Any]:
@@ -74,64 +69,12 @@ def files(sources: Sources, plan: Plan) -> Files:
     }
 
 
-def report(sources: Sources, plan: Plan, units: Units) -> Finding:
-    result = stages.distribute(sources, plan)
-    fit, impedance = result.comparison, result.impedance
-    sentence = (
-        f"Offenders travel {units.distance(fit.observed_mean_m)} on average, and "
-        f"{percent(fit.observed_intrazonal / stages.set_up(sources, plan).matrix.dense().sum())} of trips stay in "
-        "their own zone."
-    )
-    way = "along the streets" if plan.distance == "streets" else "straight"
-    notes = [f"Distances are {way} between centroids; inside a zone, {plan.within_zone:g} × √area."]
-    if impedance is None:
-        return Finding(sentence, notes=["These are the observed trips, without a model.", *notes])
-    sentence += f" The model’s trip lengths overlap the observed ones by {percent(fit.coincidence_ratio)}."
-    warnings = []
-    if impedance.beta is not None and impedance.beta <= 0:
-        warnings.append(
-            "These trips do not grow rarer with distance. Check that the homes and crimes are matched up."
-        )
-    if fit.coincidence_ratio < _POOR_COINCIDENCE:
-        warnings.append("The model’s trip lengths match the observed ones poorly. Try another impedance.")
-    if plan.minimum:
-        warnings.append(
-            f"The minimum of {plan.minimum:g} per cell moved {percent(result.moved)} of the trips."
-        )
-    return Finding(
-        sentence,
-        warnings,
-        [
-            ("Coincidence ratio", f"{fit.coincidence_ratio:.2f}"),
-            ("Kolmogorov–Smirnov gap", f"{fit.ks:.2f}"),
-            ("Predicted mean trip", units.distance(fit.predicted_mean_m)),
-            (
-                "Inside a zone: predicted / observed",
-                f"{fit.predicted_intrazonal:,.0f} / {fit.observed_intrazonal:,.0f}",
-            ),
-        ],
-        notes=[
-            f"Gravity model with {_formula(impedance)}, {'calibrated' if plan.beta is None else 'as given'}, "
-            f"held to the {CONSTRAINTS[plan.constraint].lower()}.",
-            *notes,
-            f"Lengths are compared in bins of {units.distance(plan.bin_m)}.",
-        ],
-    )
-
-
 @finding("travel", "Trips between zones", public=True)
 def between_zones(context: Context, options: Plan) -> Finding:
-    sources = privacy.sources(context, options)
-    study, result = stages.set_up(sources, options), stages.distribute(sources, options)
-    zones, text = study.zones, report(sources, options, context.units)
-    seen = privacy.observed(context, study.matrix.dense())
-    observed, predicted = (
-        np.nan_to_num(seen),
-        privacy.predicted(context, sources, options, result.trips.inner),
-    )
-    drawn = [("Observed", observed, ORANGE, 0.2)] + (
-        [("Predicted", predicted, BLUE, 0.08)] if result.impedance else []
-    )
+    zones, found = gated.zones(context, options), gated.flows(context, options)
+    text, sources = gated.report(context, options, Stage.DISTRIBUTION), gated.rows(context, options)
+    seen, observed, predicted = found.observed, np.nan_to_num(found.observed), found.predicted
+    drawn = [("Observed", observed, ORANGE, 0.2)] + [("Predicted", predicted, BLUE, 0.08)] * found.modeled
     pairs = [top_pairs(trips, LINES_ON_MAP) for _, trips, _, _ in drawn]
     largest = max(trips[pair].max(initial=1e-9) for (_, trips, _, _), pair in zip(drawn, pairs, strict=True))
     lines = [
@@ -143,7 +86,7 @@ def between_zones(context: Context, options: Plan) -> Finding:
     return replace(
         text,
         map=Map([zone_borders(zones), *lines], backdrop(context)),
-        charts=[charts.trip_lengths(result.comparison.lengths, options.bin_m, context.units)],
+        charts=[charts.trip_lengths(found.lengths, options.bin_m, context.units)],
         table=pd.DataFrame(
             {
                 "From zone": ids[origin],
@@ -155,19 +98,12 @@ def between_zones(context: Context, options: Plan) -> Finding:
         notes=[
             f"The map has the {LINES_ON_MAP} largest flows; each bows to the right on its way from home to crime.",
             *text.notes,
-            *[f"{amount(result.trips.external)} external trips have no known length."]
-            * bool(result.trips.external),
-            *privacy.notes(context),
+            *([f"External trips ({found.external}) have no known length."] if found.external else []),
         ],
-        downloads=[Download("Predicted matrix", "predicted.csv", lambda: _predicted_csv(sources, options))],
+        downloads=[Download("Predicted matrix", "predicted.csv", lambda: _predicted_csv(sources, options))]
+        if sources
+        else [],
     )
-
-
-def _formula(impedance: Impedance) -> str:
-    if impedance.decay:
-        values = [f"{name} {value:.3g}" for name, value in impedance.decay.parameters.items() if name != "a"]
-        return f"the {impedance.name} decay ({', '.join(values)}, in miles)"
-    return f"the {impedance.name} impedance (β = {impedance.beta:.3g}{'' if impedance.name == 'power' else ' per km'})"
 
 
 def _leading(observed: Floats, predicted: Floats, count: int) -> tuple[Any, Any]:

@@ -8,6 +8,7 @@ from pydantic_core import to_json
 
 from analytics.analyses.travel import difference, ends, flows, mode_split, observed, routes
 from analytics.analyses.travel.project import Project, runnable
+from analytics.analyses.travel.reports import report
 from analytics.analyses.travel.sources import Sources
 from analytics.errors import InputError
 from analytics.travel.plan import STAGES, Plan, Stage
@@ -15,7 +16,7 @@ from analytics.units import Units
 from analytics.views.exports import zip_bytes
 from analytics.views.travel.files import Files
 
-# Each has `summary` (figures for a program), `report` (sentences for a person) and, after set-up, `files`.
+# Each has `summary` (figures for a program) and, after set-up, `files`.
 REPORTS: Mapping[Stage, Any] = {
     Stage.SETUP: observed,
     Stage.GENERATION: ends,
@@ -64,14 +65,14 @@ def _inside(stage: Stage, files: Files) -> Files:
 
 
 def _record(stage: Stage, sources: Sources, plan: Plan, files: Iterable[str]) -> bytes:
-    report = REPORTS[stage].report(sources, plan, Units.KILOMETERS)
+    said = report(stage, sources, plan, Units.KILOMETERS)
     record = {
         "stage": stage.title,
         "settings": {own.title: plan.of(own) for own in Stage if own <= stage},
         "results": observed.summary(sources, plan) | REPORTS[stage].summary(sources, plan),
-        "finding": report.sentence,
-        "warnings": report.warnings,
-        "notes": report.notes,
+        "finding": said.sentence,
+        "warnings": said.warnings,
+        "notes": said.notes,
         "files": sorted(files),
     }
     return to_json(record, indent=1, inf_nan_mode="null")

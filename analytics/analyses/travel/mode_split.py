@@ -3,18 +3,17 @@
 from dataclasses import replace
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from analytics.analyses.backdrop import backdrop
 from analytics.analyses.context import Context
 from analytics.analyses.findings import finding
-from analytics.analyses.travel import privacy, stages
+from analytics.analyses.travel import gated, stages
+from analytics.analyses.travel.reports import WAYS
 from analytics.analyses.travel.sources import Sources
 from analytics.spatial.projection import Floats
 from analytics.travel.modes import shares
-from analytics.travel.plan import Plan
-from analytics.units import Units
+from analytics.travel.plan import Plan, Stage
 from analytics.views.colors import BLUES, Scale
 from analytics.views.exports import csv_bytes, table_download
 from analytics.views.finding import Finding
@@ -22,9 +21,6 @@ from analytics.views.maps import Map
 from analytics.views.travel import charts
 from analytics.views.travel.files import Files, layer, matrix_csv
 from analytics.views.travel.maps import zone_borders, zone_values
-from analytics.words import listed, percent
-
-WAYS = {"walk": "on foot", "bike": "by bike", "drive": "by car", "bus": "by bus", "train": "by train"}
 
 
 def summary(sources: Sources, plan: Plan) -> dict[str, Any]:
@@ -55,32 +51,11 @@ def files(sources: Sources, plan: Plan) -> Files:
     }
 
 
-def report(sources: Sources, plan: Plan, units: Units) -> Finding:
-    split = stages.split(sources, plan)
-    share = split.trips / split.trips.sum()
-    leading = [
-        f"{percent(share[at])} {WAYS[plan.curves[at].mode]}" for at in np.argsort(-share)[:3] if share[at]
-    ]
-    return Finding(
-        f"If offenders travel as these curves assume, trips are made {listed(leading)}.",
-        notes=[
-            "This is an assumption: records do not say how offenders traveled.",
-            "A mode’s share of a trip is its curve’s height at that length, over the sum of all the curves.",
-            "External trips have no known length, and are not split.",
-        ],
-    )
-
-
 @finding("travel", "Ways of traveling", public=True)
 def by_mode(context: Context, options: Plan) -> Finding:
-    sources = privacy.sources(context, options)
-    split, zones = stages.split(sources, options), stages.set_up(sources, options).zones
-    main, sent = int(split.trips.argmax()), split.origins.sum(axis=0)
-    share = (
-        100
-        * split.origins[main]
-        / np.where(privacy.predicted(context, sources, options, sent) > 0, sent, np.nan)
-    )
+    split, zones = gated.modes(context, options), gated.zones(context, options)
+    main = int(split.trips.argmax())
+    share = 100 * split.origins[main]
     title = f"Percent of trips from here made {WAYS[options.curves[main].mode]}"
     table = pd.DataFrame(
         {
@@ -91,7 +66,7 @@ def by_mode(context: Context, options: Plan) -> Finding:
         }
     )
     return replace(
-        report(sources, options, context.units),
+        gated.report(context, options, Stage.SPLIT),
         map=Map(
             [zone_borders(zones), zone_values(title, zones, share, Scale.fitting(share, BLUES))],
             backdrop(context),
@@ -101,5 +76,5 @@ def by_mode(context: Context, options: Plan) -> Finding:
             charts.mode_shares(options.curves, context.units),
         ],
         table=table,
-        downloads=[table_download("Trips by mode", "modes", table, public=True)],
+        downloads=[table_download("Trips by mode", "modes", table)],
     )

@@ -3,20 +3,16 @@
 from dataclasses import replace
 from typing import Any
 
-import numpy as np
-
 from analytics.analyses.backdrop import backdrop
 from analytics.analyses.context import Context
 from analytics.analyses.findings import finding
-from analytics.analyses.travel import privacy, stages
+from analytics.analyses.travel import gated, stages
 from analytics.analyses.travel.sources import Sources
-from analytics.travel.plan import Plan
-from analytics.units import Units
-from analytics.views.exports import Download, csv_bytes
+from analytics.travel.plan import Plan, Stage
+from analytics.views.exports import table_download
 from analytics.views.finding import Finding
 from analytics.views.maps import Map
-from analytics.views.travel.maps import amount, zone_borders, zone_values
-from analytics.words import counted, listed
+from analytics.views.travel.maps import zone_borders, zone_values
 
 
 def summary(sources: Sources, plan: Plan) -> dict[str, Any]:
@@ -31,40 +27,20 @@ def summary(sources: Sources, plan: Plan) -> dict[str, Any]:
     }
 
 
-def report(sources: Sources, plan: Plan, units: Units) -> Finding:
-    study = stages.set_up(sources, plan)
-    trips = study.observed()
-    of = f" to {listed(plan.offenses)}" if plan.offenses else ""
-    sentence = (
-        f"{amount(trips.inner.sum())} solved trips{of} run between {counted(len(study.zones), 'zone')}."
-    )
-    external = [
-        f"{amount(count)} {way}"
-        for count, way in (
-            (trips.inbound.sum(), "start outside them"),
-            (trips.outbound.sum(), "end outside them"),
-            (study.beyond, "lie wholly outside, and are not modeled"),
-        )
-        if count
-    ]
-    return Finding(sentence + (f" Another {listed(external)}." if external else ""), notes=study.notes)
-
-
 @finding("travel", "Solved trips", public=True)
 def solved_trips(context: Context, options: Plan) -> Finding:
-    sources = privacy.sources(context, options)
-    study, text = stages.set_up(sources, options), report(sources, options, context.units)
-    crimes = np.where(study.is_destination, privacy.observed(context, study.observed().destinations), np.nan)
+    zones, text = gated.zones(context, options), gated.report(context, options, Stage.SETUP)
+    crimes = zone_values("Solved crimes", zones, gated.solved_crimes(context, options))
+    downloads = []
+    if sources := gated.rows(context, options):
+        study = stages.set_up(sources, options)
+        downloads = [table_download("Observed matrix", "observed", lambda: study.matrix.table(study.zones))]
     return replace(
         text,
-        map=Map(
-            [zone_borders(study.zones), zone_values("Solved crimes", study.zones, crimes)], backdrop(context)
-        ),
+        map=Map([zone_borders(zones), crimes], backdrop(context)),
         notes=[
-            *(text.notes if context.detail else privacy.notes(context)),
+            *text.notes,
             "Only solved crimes have a known home, so every result describes the offenders who were caught.",
         ],
-        downloads=[
-            Download("Observed matrix", "observed.csv", lambda: csv_bytes(study.matrix.table(study.zones)))
-        ],
+        downloads=downloads,
     )

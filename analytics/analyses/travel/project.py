@@ -1,15 +1,21 @@
 """A project: a plan, and what each stage was last run with, which tells the done from the stale."""
 
+from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from typing import Literal, Self
+from functools import partial
+from typing import Any, Literal, Self
 
 from pydantic import TypeAdapter
 
-from analytics.analyses.travel.sources import Sources
+from analytics.analyses.travel.sources import GRID_M, Sources
 from analytics.analyses.travel.stages import STEPS
 from analytics.errors import InputError
-from analytics.store.workspace import Item, Workspace
+from analytics.store import trash
+from analytics.store.items import Item
+from analytics.store.workspace import Workspace, free_name
 from analytics.travel.plan import Plan, Stage
+from analytics.words import listed
 
 KIND = "travel"
 
@@ -42,16 +48,16 @@ class Project:
         return "failed" if run.error else "done"
 
     def last_result(self, stage: Stage, workspace: Workspace) -> Plan | None:
-        """The plan that gives a stage's last result again, unless it failed or its data has been replaced."""
-        run = self.runs.get(stage)
-        try:
-            return (
-                run.plan
-                if run and run == Run.of(stage, Sources.stored(workspace, run.plan), run.plan)
-                else None
-            )
-        except InputError:
+        """The plan that gives a stage's last result again, unless it failed or its data has been deleted."""
+        if (run := self.runs.get(stage)) is None or run.error:
             return None
+        stored = (item for kind in ("trips", "zones", "streets") for item in workspace.items(kind))
+        names: dict[str, Any] = {item.kind: item.name for item in stored if item.digest in run.data}
+        plan = replace(run.plan, **names, grid_m=run.plan.grid_m or (None if "zones" in names else GRID_M))
+        with suppress(InputError):
+            if Run.of(stage, Sources.stored(workspace, plan), plan).data == run.data:
+                return plan
+        return None
 
     def run(self, sources: Sources, stage: Stage) -> Self:
         """Run one stage, and note how it went. The others keep what they had."""
@@ -75,11 +81,35 @@ def project_names(workspace: Workspace) -> list[str]:
     return [item.name for item in workspace.items(KIND)]
 
 
-def save_project(workspace: Workspace, name: str, project: Project) -> str:
-    """Returns the name as it is kept."""
-    item = workspace.save(KIND, name, meta=_JSON.dump_python(project, mode="json"))
+def save_project(workspace: Workspace, name: str, project: Project, *, is_open: bool = False) -> str:
+    """Returns the name as it is kept. Another project of that name, unless it `is_open`, goes to the trash."""
+    save = workspace.save if is_open else partial(trash.replace, workspace)
+    item = save(KIND, name, {}, _JSON.dump_python(project, mode="json"))
     workspace.log("Saved", f"Travel project: {item.name}")
     return item.name
+
+
+def supersede(
+    workspace: Workspace, earlier: Item | None, kind: str, name: str, add: Callable[[str], Item]
+) -> str:
+    """Store new trips or zones with `add`, and say what became of the earlier ones.
+
+    Those go to the trash unless a saved project was run on them, since it would lose its results.
+    """
+    projects = {item.name: _JSON.validate_python(item.meta).runs.values() for item in workspace.items(KIND)}
+    users = [
+        own for own, runs in projects.items() if earlier and any(earlier.digest in run.data for run in runs)
+    ]
+    leaving = earlier.name if earlier and not users else None
+    item = add(free_name(name, [other.name for other in workspace.items(kind) if other.name != leaving]))
+    if earlier and leaving not in (None, item.name):
+        trash.discard(workspace, earlier)
+    fate = (
+        f" The earlier one stays, for the results of {listed(users)}."
+        if users
+        else " The earlier one is in the trash."
+    )
+    return f"Now using the {item}.{fate if earlier else ''}"
 
 
 def load_project(workspace: Workspace, name: str) -> Project | None:

@@ -15,9 +15,10 @@ from analytics.reading.streets import Streets
 from analytics.reading.trips import Trips as TripRows
 from analytics.spatial.streets import StreetGraph
 from analytics.spatial.zones import OUTSIDE, Zones
+from analytics.store.items import Item
 from analytics.store.layers import load_layer
 from analytics.store.trips import Matrix, count_trips, grid_zones, load_trips, load_zones, place_trips
-from analytics.store.workspace import Item, Workspace
+from analytics.store.workspace import Workspace
 from analytics.travel.generation import Trips
 from analytics.travel.plan import MOST_ZONES, Plan, Stage, require_within
 from analytics.words import listed
@@ -67,6 +68,9 @@ class Sources:
         if self.streets is None:
             raise InputError("This needs a street file. Add one on the Data page, or with --streets.")
         return _layer(self.streets)
+
+    def link_names(self) -> NDArray[np.object_]:
+        return np.asarray(self.street_layer().names().to_numpy(object)[self.graph().feature])
 
     def graph(self) -> StreetGraph:
         return _graph(self.streets) if self.streets else _graph(self.street_layer())

@@ -8,6 +8,7 @@ Its tables, of which only the first is always there:
 """
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -18,7 +19,8 @@ import pyarrow as pa
 from analytics.schema import ROWS
 from analytics.sql import Source
 from analytics.store.incidents import Incidents
-from analytics.store.workspace import LONGEST_NAME, Item, Workspace, valid_name
+from analytics.store.items import Item
+from analytics.store.workspace import LONGEST_NAME, Workspace, valid_name
 
 KIND = "dataset"
 FORMER = ROWS.append(pa.field("import", pa.int64()))
@@ -94,9 +96,22 @@ class Dataset:
         """Each grouped offense, with its group."""
         return dict(self.item.meta["groups"])
 
+    def standing_for(self, offenses: Iterable[str]) -> tuple[str, ...]:
+        """What these are counted as now: a grouped offense as its group, and an undone group as its members."""
+        undone, groups = (self.item.meta.get(key, {}) for key in ("undone_groups", "groups"))
+        members = (member for name in offenses for member in undone.get(name, [name]))
+        return tuple(
+            dict.fromkeys(name if name in groups.values() else groups.get(name, name) for name in members)
+        )
+
     @property
     def excluded(self) -> list[Point]:
         return [(lon, lat) for lon, lat in self.item.meta["excluded"]]
+
+    @property
+    def rules(self) -> dict[str, Any]:
+        """What the user has set, which outlasts imports and their undoing."""
+        return {key: value for key, value in self.item.meta.items() if key != "imports"}
 
     @property
     def rows(self) -> Path:
@@ -123,8 +138,9 @@ def find_dataset(workspace: Workspace, name: str) -> Dataset | None:
 
 
 def before_last_import(workspace: Workspace, dataset: Dataset) -> Dataset | None:
-    """What undoing would bring back, if that is still kept."""
-    return next(map(Dataset, workspace.versions(KIND, dataset.name)[1:]), None)
+    """What undoing would bring back, if that is still kept, and whole."""
+    earlier = workspace.versions(KIND, dataset.name)[1:]
+    return next((Dataset(item) for item in earlier if not item.damaged_tables()), None)
 
 
 def name_from(filename: str) -> str:

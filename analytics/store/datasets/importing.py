@@ -16,7 +16,8 @@ from analytics.store.datasets.dataset import KIND, Dataset, Import, before_last_
 from analytics.store.datasets.extent import FAR_M
 from analytics.store.datasets.identity import digest_of, time_form
 from analytics.store.datasets.writing import written
-from analytics.store.workspace import Item, Workspace
+from analytics.store.items import Item
+from analytics.store.workspace import Workspace
 
 SET_ASIDE, UNDATED = "set aside", "kept without a date"
 PROBLEMS = pa.schema(
@@ -70,8 +71,7 @@ def import_export(
         past = base.item.meta["imports"] if base else []
         meta = {
             "imports": [*past, asdict(_record(reading, filename, digest.result(), comparison))],
-            "groups": dataset.groups if dataset else {},
-            "excluded": dataset.excluded if dataset else [],
+            **(dataset.rules if dataset else {"groups": {}, "excluded": []}),
         }
         name = dataset.name if dataset else name
         dataset = rules.save(workspace, name, files, meta, amend=comparison.redoes is not None)
@@ -90,7 +90,7 @@ def undo_import(workspace: Workspace, shown: Dataset) -> Dataset:
                 "Only the last import can be undone. To be rid of the first, delete the dataset."
             )
         workspace.undo(KIND, dataset.name)
-        restored = rules.amend(workspace, before, groups=dataset.groups, excluded=dataset.excluded)
+        restored = rules.amend(workspace, before, **dataset.rules)
     workspace.log("Undid an import", f"{dataset.imports[-1].file} into {dataset.name}")
     return restored
 

@@ -1,6 +1,7 @@
 """A dataset's offense groups, excluded points and areas. They never touch the rows as imported."""
 
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +13,7 @@ from analytics.errors import InputError
 from analytics.store.datasets.dataset import KIND, Dataset, Point, all_datasets, find_dataset
 from analytics.store.datasets.writing import written
 from analytics.store.incidents import Incidents
+from analytics.store.items import Damaged
 from analytics.store.layer_guesses import area_key
 from analytics.store.layers import load_layer
 from analytics.store.workspace import Workspace
@@ -27,11 +29,18 @@ def set_groups(workspace: Workspace, name: str, groups: Mapping[str, str]) -> Da
         tidy = {offense: " ".join(group.split()) for offense, group in groups.items() if group.strip()}
         spelling = {own.casefold(): own for own in dataset.as_imported.offense_names() if own not in tidy}
         tidy = {offense: spelling.setdefault(group.casefold(), group) for offense, group in tidy.items()}
-        changed = amend(
-            workspace, dataset, groups={own: group for own, group in tidy.items() if own != group}
-        )
+        kept = {own: group for own, group in tidy.items() if own != group}
+        changed = amend(workspace, dataset, groups=kept, undone_groups=_undone(dataset, kept))
     workspace.log("Changed offense groups", name)
     return changed
+
+
+def _undone(dataset: Dataset, groups: Mapping[str, str]) -> dict[str, list[str]]:
+    """The members of each group that is no more, for the links and briefings that name it."""
+    undone, own_names = dict(dataset.item.meta.get("undone_groups", {})), dataset.as_imported.offense_names()
+    for group in set(dataset.groups.values()) - set(own_names):
+        undone[group] = [own for own, other in dataset.groups.items() if other == group]
+    return {group: members for group, members in undone.items() if group not in groups.values()}
 
 
 def set_excluded(workspace: Workspace, name: str, points: Iterable[Point]) -> Dataset:
@@ -46,7 +55,8 @@ def refresh(workspace: Workspace) -> None:
     """Name the incidents' areas afresh, after a layer of areas has come or gone."""
     with workspace.writing():
         for dataset in all_datasets(workspace):
-            amend(workspace, dataset)
+            with suppress(Damaged):  # mending it does the same
+                amend(workspace, dataset)
 
 
 def existing(workspace: Workspace, name: str) -> Dataset:

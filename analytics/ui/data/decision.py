@@ -1,5 +1,7 @@
 """What importing a file would do, and the button that does it."""
 
+from functools import partial
+
 import pyarrow.compute as pc
 import streamlit as st
 
@@ -11,22 +13,23 @@ from analytics.store.datasets import (
     Changes,
     Comparison,
     Dataset,
+    find_dataset,
     import_export,
     zone_in_doubt,
 )
 from analytics.store.datasets.dataset import name_from
 from analytics.store.datasets.extent import FAR_M
-from analytics.store.workspace import LONGEST_NAME, valid_name
-from analytics.ui import controls, show, uploads
+from analytics.store.workspace import LONGEST_NAME, free_name
+from analytics.ui import actions, controls, uploads
 from analytics.ui.data.attempt import Attempt
-from analytics.ui.data.draft import Draft, finish
+from analytics.ui.pending import Pending
 from analytics.ui.text import plain
 
 _NEW = ""
 
 
 def decision(
-    draft: Draft,
+    pending: Pending,
     context: Context,
     datasets: list[Dataset],
     attempt: Attempt,
@@ -37,17 +40,17 @@ def decision(
     sentence = st.container(key="sentence-import")
     row = st.container(horizontal=True, vertical_alignment="bottom")
     with row:
-        name = _destination(draft, datasets, dataset)
-    remove_missing = _ask_about_missing(draft, comparison)
+        name = _destination(pending, datasets, dataset)
+    remove_missing = _ask_about_missing(pending, comparison)
     changes = (comparison.without_missing() if remove_missing else comparison).changes
     sentence.markdown(plain(_sentence(reading, dataset, changes)))
     idle = dataset is not None and not (changes.any or comparison.redoes)
-    unsettled = zone_in_doubt(dataset, reading, draft.answers)
-    if row.button("Import", type="primary", disabled=idle or unsettled, width=140):
-        with show.problems():
-            if not dataset and valid_name(name).casefold() in (other.name.casefold() for other in datasets):
-                raise InputError(f"There is a dataset named {name} already. Choose it, or type another name.")
-            _import(draft, name, reading, remove_missing)
+    unsettled = zone_in_doubt(dataset, reading, pending.answers)
+    with row:
+        action = partial(_import, pending, dataset, name, reading, remove_missing)
+        actions.button(
+            "Import", action, key=pending.key("import"), type="primary", disabled=idle or unsettled, width=140
+        )
     if idle:
         st.info("The dataset has all of this already, so there is nothing to import.")
     if comparison.redoes:
@@ -69,38 +72,42 @@ def _sentence(reading: Reading, dataset: Dataset | None, changes: Changes) -> st
     return f"This file has {words.counted(changes.incidents, 'incident')}{dates}.{compared}"
 
 
-def _ask_about_missing(draft: Draft, comparison: Comparison) -> bool:
+def _ask_about_missing(pending: Pending, comparison: Comparison) -> bool:
     if not (note := comparison.missing_note()):
         return False
     st.warning(plain(note), icon=":material/warning:")
     label = "Remove them: this file is complete for its dates and offenses"
-    return st.checkbox(label, key=draft.key(f"remove:{len(comparison.missing)}"))
+    return st.checkbox(label, **pending.field(f"remove:{len(comparison.missing)}", False))
 
 
-def _import(draft: Draft, name: str, reading: Reading, remove_missing: bool) -> None:
-    file = draft.upload.name
-    with st.spinner("Importing…", show_time=True), uploads.destination(name) as workspace:
+def _import(
+    pending: Pending, dataset: Dataset | None, name: str, reading: Reading, remove_missing: bool
+) -> str:
+    # A name that was typed just before the click is newer than the button.
+    file, name = pending.upload.name, dataset.name if dataset else pending.typed.get("name", name)
+    with uploads.destination(name, pending) as workspace, workspace.writing():
+        if not dataset and find_dataset(workspace, name):
+            raise InputError(f"There is a dataset named {name} already. Choose it, or type another name.")
         # The page has said so if the file lies far away.
         stored, done = import_export(
             workspace, name, reading, file, remove_missing=remove_missing, allow_distant=True
         )
     controls.put("dataset", [stored.name])
-    finish(f"Imported {file} into {stored.name}: {done.changes}.")
+    return f"Imported {file} into {stored.name}: {done.changes}."
 
 
-def _destination(draft: Draft, datasets: list[Dataset], dataset: Dataset | None) -> str:
+def _destination(pending: Pending, datasets: list[Dataset], dataset: Dataset | None) -> str:
     if datasets:
-        labels = {each.name: each.name for each in datasets} | {_NEW: "A new dataset"}
-        bound = draft.bound(
-            "into", dataset.name if dataset else _NEW, lambda new: setattr(draft, "destination", new)
+        labels = controls.distinct({each.name: each.name for each in datasets} | {_NEW: "A new dataset"})
+        bound = pending.bound(
+            "into", dataset.name if dataset else _NEW, lambda new: pending.typed.update(into=new)
         )
         st.selectbox("Add to", list(labels), format_func=labels.__getitem__, width=320, **bound)
     if dataset:
         return dataset.name
-    taken, stem = {each.name.casefold() for each in datasets}, name_from(draft.upload.name)
-    free = next(
-        name
-        for name in (stem, *(f"{stem} {n + 2}" for n in range(len(taken))))
-        if name.casefold() not in taken
+    free = free_name(name_from(pending.upload.name), [each.name for each in datasets])
+    return str(
+        st.text_input(
+            "Name of the new dataset", max_chars=LONGEST_NAME, width=320, **pending.field("name", free)
+        )
     )
-    return st.text_input("Name of the new dataset", free, LONGEST_NAME, key=draft.key("name"), width=320)

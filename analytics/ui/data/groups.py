@@ -1,6 +1,7 @@
 """Offense groups: several of the agency's names counted as one."""
 
 from collections import defaultdict
+from functools import partial
 
 import streamlit as st
 
@@ -8,9 +9,10 @@ from analytics import words
 from analytics.analyses.context import Context
 from analytics.errors import InputError
 from analytics.store.datasets import Dataset, set_groups
+from analytics.store.datasets.rules import existing
 from analytics.store.workspace import LONGEST_NAME
-from analytics.ui import show
-from analytics.ui.data.draft import finish
+from analytics.ui import actions, show
+from analytics.ui.actions import Done
 from analytics.ui.text import plain
 
 
@@ -30,21 +32,31 @@ def groups(dataset: Dataset, context: Context) -> None:
         if context.workspace.read_only:
             st.caption("The sample is read-only. Upload a file of your own to group its offenses.")
         else:
-            with show.problems():
-                _add(dataset, context, list(offenses["offense"]))
+            _add(dataset, context, list(offenses["offense"]))
             _existing(dataset, context)
 
 
 def _add(dataset: Dataset, context: Context, offenses: list[str]) -> None:
-    with st.form("offense group", clear_on_submit=True):
-        chosen = st.multiselect("Offenses", offenses)
-        name = st.text_input("Count them as", max_chars=LONGEST_NAME, help="A new name, or a group's.")
-        if not st.form_submit_button("Group them", type="primary"):
-            return
-    if not (chosen and name.strip()):
-        raise InputError("A group needs some offenses and a name. Give both.")
-    set_groups(context.workspace, dataset.name, dataset.groups | dict.fromkeys(chosen, name))
-    finish(f"Now counted as {name}: {words.listed(chosen)}.")
+    def group() -> Done:
+        chosen, name = st.session_state["group:offenses"], st.session_state["group:name"]
+        if not (chosen and name.strip()):
+            raise InputError("A group needs some offenses and a name. Give both.")
+        follow = "Links, briefings and bookmarks that named one of them now show the group."
+        done = _regroup(
+            context,
+            dataset,
+            dict.fromkeys(chosen, name),
+            f"Now counted as {name}: {words.listed(chosen)}. {follow}",
+        )
+        st.session_state.update({"group:offenses": [], "group:name": ""})
+        return done
+
+    with st.form("offense group"):
+        st.multiselect("Offenses", offenses, key="group:offenses")
+        st.text_input(
+            "Count them as", max_chars=LONGEST_NAME, help="A new name, or a group's.", key="group:name"
+        )
+        actions.button("Group them", group, key="group", submit=True, type="primary")
 
 
 def _existing(dataset: Dataset, context: Context) -> None:
@@ -54,7 +66,14 @@ def _existing(dataset: Dataset, context: Context) -> None:
     for group, offenses in sorted(members.items()):
         with st.container(horizontal=True, vertical_alignment="center"):
             st.markdown(f"**{plain(group)}**: {plain(words.listed(offenses, 8))}", width="stretch")
-            if st.button("Ungroup", key=f"ungroup:{group}"):
-                rest = {offense: other for offense, other in dataset.groups.items() if other != group}
-                set_groups(context.workspace, dataset.name, rest)
-                finish(f"Ungrouped {group}.")
+            action = partial(_regroup, context, dataset, dict.fromkeys(offenses, ""), f"Ungrouped {group}.")
+            actions.button("Ungroup", action, key=f"ungroup:{dataset.name}:{group}")
+
+
+def _regroup(context: Context, dataset: Dataset, groups: dict[str, str], news: str) -> Done:
+    """Change only these offenses' groups, where "" is none."""
+    with context.workspace.writing():
+        stored = existing(context.workspace, dataset.name).groups
+        set_groups(context.workspace, dataset.name, stored | groups)
+    before = {offense: stored.get(offense, "") for offense in groups}
+    return Done(news, lambda: _regroup(context, dataset, before, "The groups are as they were.").news)

@@ -15,11 +15,11 @@ from analytics.store.datasets.dataset import name_from
 from analytics.store.datasets.extent import FAR_M, extent, gap_m
 from analytics.store.layer_guesses import guess_kind, guess_label
 from analytics.store.layers import LAYER_KINDS, add_layer, load_layer
-from analytics.store.workspace import LONGEST_NAME, Item, Workspace
-from analytics.ui import access, show, uploads
+from analytics.store.workspace import LONGEST_NAME
+from analytics.ui import access, actions, show, trash, uploads
 from analytics.ui.data import questions, report
-from analytics.ui.data.draft import Draft, finish, own_backdrop, upload_box
-from analytics.ui.data.manage import delete_button
+from analytics.ui.data.report import own_backdrop
+from analytics.ui.pending import Pending
 from analytics.ui.text import plain
 from analytics.views.data.previews import layer_map
 from analytics.views.maps import Layer, Map
@@ -31,66 +31,70 @@ _FORMATS = "GeoJSON, a zipped shapefile, a GeoPackage, or a table with coordinat
 
 
 def layers(context: Context) -> None:
-    if draft := upload_box("Boundary, beats, streets or risk factors", "layer", _FORMATS):
-        _review(draft, context)
+    if pending := uploads.box("Boundary, beats, streets or risk factors", key="layer", help=_FORMATS):
+        _review(pending, context)
     else:
         _stored(context)
 
 
-def _review(draft: Draft, context: Context) -> None:
-    answers, table, layer, error = draft.answers, None, None, None
+def _review(pending: Pending, context: Context) -> None:
+    answers, table, layer, error = pending.answers, None, None, None
     try:
-        table = cells = draft.once(
-            "table", answers.encoding, lambda: read_table(draft.upload, answers.encoding)
+        table = cells = pending.once(
+            "table", answers.encoding, lambda: read_table(pending.upload, answers.encoding)
         )
-        layer = draft.once("layer", answers, lambda: read_layer(cells, answers))
+        layer = pending.once("layer", answers, lambda: read_layer(cells, answers))
     except InputError as raised:
         error = raised
     plain_table = table if table and table.geometry is None else None
     columns = (guess_columns(plain_table) if plain_table else {}) | answers.columns
-    questions.ask(draft, context, table, columns, error)
+    questions.ask(pending, context, table, columns, error)
     if layer is not None:
-        _decision(draft, context, layer)
+        _decision(pending, context, layer)
     if plain_table:
-        questions.roles(draft, plain_table, columns, ("x", "y"))
-        questions.confirm_columns(draft, error, columns, ("x", "y"))
+        questions.roles(pending, plain_table, columns, ("x", "y"))
+        questions.confirm_columns(pending, error, columns, ("x", "y"))
     if table:
-        questions.overrule(draft, answers, ("--decimal", "--encoding"))
+        questions.overrule(pending, answers, ("--decimal", "--encoding"))
 
 
-def _decision(draft: Draft, context: Context, layer: "gpd.GeoDataFrame") -> None:
+def _decision(pending: Pending, context: Context, layer: "gpd.GeoDataFrame") -> None:
     own = access.current().can_edit
     datasets = all_datasets(context.workspace) if own else []
     columns = [column for column in layer.columns if column != layer.geometry.name]
     titles, label = {kind: about.title for kind, about in LAYER_KINDS.items()}, None
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        likeliest = list(titles).index(guess_kind(layer))
-        kind = st.selectbox("What it is", list(titles), likeliest, titles.__getitem__, key=draft.key("kind"))
+        kind = st.selectbox(
+            "What it is",
+            list(titles),
+            format_func=titles.__getitem__,
+            **pending.field("kind", guess_kind(layer)),
+        )
         if kind != "boundary":
             areas = [name for dataset in datasets for name in dataset.as_imported.area_names()]
-            guess = draft.once("label", (kind, draft.answers), lambda: guess_label(layer, kind, areas))
+            guess = pending.once("label", (kind, pending.answers), lambda: guess_label(layer, kind, areas))
             asks = "Column with each place's kind" if kind == "factors" else "Column with the names"
-            at = columns.index(guess) if guess else None
-            label = st.selectbox(asks, columns, at, key=draft.key(f"label:{kind}"), placeholder="None")
-        name = st.text_input("Name", name_from(draft.upload.name), LONGEST_NAME, key=draft.key("name"))
-        pressed = st.button("Add layer", type="primary")
+            label = st.selectbox(
+                asks, columns, None, placeholder="None", **pending.field(f"label:{kind}", guess)
+            )
+        name = (
+            st.text_input(
+                "Name", max_chars=LONGEST_NAME, **pending.field("name", name_from(pending.upload.name))
+            )
+            or ""
+        )
+        action = partial(_add, pending, kind, name, layer, label)
+        actions.button("Add layer", action, key=pending.key("add"), type="primary")
     names = f", such as {words.listed(list(layer[label].dropna().unique()[:3]))}" if label else ""
     st.write(plain(f"{words.counted(len(layer), 'shape')}{names}. {LAYER_KINDS[kind].purpose}"))
     if own and context.workspace.item(kind, " ".join(name.split())):
-        st.info("This will replace the layer of the same name.")
+        st.info("This will replace the layer of the same name, which goes to the trash.")
     boxes = [box for dataset in datasets if (box := extent(dataset.as_imported))]
     apart_m = min((gap_m(tuple(layer.total_bounds), box) for box in boxes), default=0)
     if apart_m > FAR_M:
         apart = context.units.distance(apart_m)
         warning = f"This layer lies {apart} from your incidents. Check the file and its coordinate system."
         st.warning(plain(warning), icon=":material/warning:")
-    if pressed:
-        with show.problems():
-            with uploads.destination(name) as workspace:
-                add_layer(workspace, kind, name, layer, label)
-                if kind == "areas":
-                    refresh(workspace)
-            finish(f"Added {name}.")
     report.bullets(layer.attrs["notes"])
     show.map(_map(layer, label, own_backdrop(context)), context, "layer")
 
@@ -108,10 +112,7 @@ def _stored(context: Context) -> None:
             with st.container(horizontal=True, vertical_alignment="center"):
                 st.markdown(f"**{plain(item.name)}**: {plain(facts)}.", width="stretch")
                 mapped = st.toggle("Show", key=f"show layer:{kind}:{item.name}")
-                if not workspace.read_only:
-                    delete_button(
-                        "Delete", item.name, "Incidents stay.", partial(_delete, workspace, item), kind
-                    )
+                trash.delete_button(item, remark="Incidents stay.")
             if mapped:
                 show.map(
                     _map(load_layer(item), item.meta["label"], backdrop(context)),
@@ -120,11 +121,13 @@ def _stored(context: Context) -> None:
                 )
 
 
-def _delete(workspace: Workspace, item: Item) -> None:
-    with workspace.writing():
-        workspace.delete(item.kind, item.name)
-        if item.kind == "areas":
+def _add(pending: Pending, kind: str, name: str, layer: "gpd.GeoDataFrame", label: str | None) -> str:
+    name = pending.typed.get("name", name)
+    with uploads.destination(name, pending) as workspace:
+        add_layer(workspace, kind, name, layer, label)
+        if kind == "areas":
             refresh(workspace)
+    return f"Added {name}."
 
 
 def _map(layer: "gpd.GeoDataFrame", label: str | None, under: list[Layer]) -> Map:

@@ -1,7 +1,6 @@
 """Choosing, exporting, undoing and deleting a dataset; a template for a first file; the limits."""
 
 import io
-from collections.abc import Callable
 
 import pandas as pd
 import streamlit as st
@@ -9,11 +8,9 @@ import streamlit as st
 from analytics.analyses.context import Context
 from analytics.reading import LIMITS
 from analytics.store.datasets import Dataset, all_datasets, undo_import
-from analytics.store.datasets.dataset import KIND, before_last_import
+from analytics.store.datasets.dataset import before_last_import
 from analytics.store.datasets.report import exported
-from analytics.ui import controls, downloads
-from analytics.ui.data.draft import finish
-from analytics.ui.text import plain
+from analytics.ui import actions, controls, downloads, trash
 from analytics.views.exports import Download, csv_bytes, table_download
 
 _TEMPLATE = {
@@ -58,29 +55,25 @@ def manage(dataset: Dataset, context: Context) -> None:
         downloads.button(Download("Export as Parquet", "incidents.parquet", lambda: _parquet(dataset)))
         if not workspace.read_only and before_last_import(workspace, dataset):
             last = dataset.imports[-1]
-            with st.popover("Undo the last import", icon=":material/undo:"):
-                st.write(plain(f"This takes back {last.file} ({last.changes}). Groups and exclusions stay."))
-                # The key ties the click to the import that was on the screen.
-                if st.button("Undo it", type="primary", key=f"undo:{last.at}"):
-                    undo_import(workspace, dataset)
-                    finish(f"Undid the import of {last.file}.")
-        if not workspace.read_only:
-            warning = "Its incidents, reports, offense groups and exclusions go too."
-            delete_button(
-                "Delete the dataset", dataset.name, warning, lambda: workspace.delete(KIND, dataset.name)
+
+            def undo() -> str:
+                undo_import(workspace, dataset)
+                return f"Undid the import of {last.file}."
+
+            question = f"This takes back {last.file} ({last.changes}). Groups and exclusions stay."
+            actions.confirmed(
+                "Undo the last import",
+                question,
+                "Undo it",
+                undo,
+                key=f"undo:{last.at}",
+                icon=":material/undo:",
             )
+        remark = "Its reports, offense groups and exclusions go with it."
+        trash.delete_button(dataset.item, "Delete the dataset", remark)
     st.caption(
         "An export holds the rows as imported, without offense groups or exclusions, and imports again."
     )
-
-
-def delete_button(label: str, name: str, warning: str, delete: Callable[[], None], key: str = "") -> None:
-    """A button that asks before it deletes something for good."""
-    with st.popover(label, icon=":material/delete:", key=f"ask:{label}:{key}:{name}"):
-        st.write(plain(f"Delete {name}? {warning} This cannot be undone."))
-        if st.button("Delete for good", type="primary", key=f"{label}:{key}:{name}"):
-            delete()
-            finish(f"Deleted {name}.")
 
 
 def _parquet(dataset: Dataset) -> bytes:

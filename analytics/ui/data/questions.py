@@ -13,7 +13,8 @@ from analytics.errors import InputError, Question
 from analytics.nibrs.counties import county_at
 from analytics.reading import AS_WRITTEN, ReadOptions, System, Table, offer_systems
 from analytics.ui import show
-from analytics.ui.data.draft import Draft, own_backdrop
+from analytics.ui.data.report import own_backdrop
+from analytics.ui.pending import Pending
 from analytics.ui.text import plain
 from analytics.views.data.previews import choices_map
 
@@ -68,96 +69,104 @@ def _choices() -> dict[str, tuple[str, str, Mapping[str, str]]]:
 
 
 def ask(
-    draft: Draft, context: Context, table: Table | None, columns: Mapping[str, str], error: InputError | None
+    pending: Pending,
+    context: Context,
+    table: Table | None,
+    columns: Mapping[str, str],
+    error: InputError | None,
 ) -> None:
     """Every question that the file has raised, and any other error. An answered one stays, to be changed."""
     raised = error.option if isinstance(error, Question) else None
     if raised:
-        draft.asked[raised] = str(error)
-    for option, question in draft.asked.items():
+        pending.asked[raised] = str(error)
+    for option, question in pending.asked.items():
         if option == "--crs" and table:
             with st.container(border=True):
-                _find_system(draft, context, table, columns)
+                _find_system(pending, context, table, columns)
         elif option in _choices():
             with st.container(border=True):
                 st.markdown(plain(question))
-                _choose(draft, option, draft.answers)
-    if error and raised not in _choices() and (raised != "--crs" or draft.answers.crs):
+                _choose(pending, option, pending.answers)
+    if error and raised not in _choices() and (raised != "--crs" or pending.answers.crs):
         show.problem(error)
 
 
 def confirm_columns(
-    draft: Draft, error: InputError | None, columns: Mapping[str, str], names: Sequence[str]
+    pending: Pending, error: InputError | None, columns: Mapping[str, str], names: Sequence[str]
 ) -> None:
     """The answer to a doubt about the columns, when those shown are right."""
     if isinstance(error, Question) and error.option == "--column":
         confirmed = {role: columns.get(role, "") for role in names}
-        st.button("Use these columns", type="primary", on_click=lambda: draft.answer(columns=confirmed))
+        st.button("Use these columns", type="primary", on_click=lambda: pending.answer(columns=confirmed))
 
 
-def roles(draft: Draft, table: Table, columns: Mapping[str, str], names: Sequence[str]) -> None:
+def roles(pending: Pending, table: Table, columns: Mapping[str, str], names: Sequence[str]) -> None:
     """The column for each role. Several are joined, as a date and a time are."""
 
     def keep(role: str, chosen: list[str] | str | None) -> None:
         headers = [chosen] if isinstance(chosen, str) else chosen or []
         # A header that itself holds a plus sign goes by its position.
         specs = [str(table.headers.index(h) + 1) if "+" in h and len(headers) > 1 else h for h in headers]
-        draft.answer(columns=draft.answers.columns | {role: "+".join(specs)})
+        pending.answer(columns=pending.answers.columns | {role: "+".join(specs)})
 
     for place, role in zip(st.columns(3) * 3, names, strict=False):
         spec = columns.get(role, "")
         headers = table.resolve(spec) if table.has(spec) else []
         label = ROLE_NAMES[role]
         if role in _ONE_COLUMN:
-            bound = draft.bound(role, next(iter(headers), None), partial(keep, role))
+            bound = pending.bound(role, next(iter(headers), None), partial(keep, role))
             place.selectbox(label, table.headers, index=None, placeholder="None", **bound)
         else:
-            bound = draft.bound(role, headers, partial(keep, role))
+            bound = pending.bound(role, headers, partial(keep, role))
             place.multiselect(label, table.headers, select_all=False, wrap=True, placeholder="None", **bound)
 
 
-def overrule(draft: Draft, settled: ReadOptions, options: Sequence[str] = ()) -> None:
+def overrule(pending: Pending, settled: ReadOptions, options: Sequence[str] = ()) -> None:
     """The options that the file did not ask about, for when it was read wrong all the same."""
     with st.expander("More ways to correct the reading"):
-        unasked = [option for option in options or _choices() if option not in draft.asked]
+        unasked = [option for option in options or _choices() if option not in pending.asked]
         for place, option in zip(st.columns(2) * 2, unasked, strict=False):
             with place:
-                _choose(draft, option, settled)
-        if "--crs" not in draft.asked:
+                _choose(pending, option, settled)
+        if "--crs" not in pending.asked:
             with st.container(horizontal=True, vertical_alignment="bottom"):
-                _system_code(draft, settled)
-                _swap(draft, settled)
-                st.button("Find it by place", on_click=lambda: draft.asked.update({"--crs": ""}))
+                _system_code(pending, settled)
+                _swap(pending, settled)
+                st.button("Find it by place", on_click=lambda: pending.asked.update({"--crs": ""}))
 
 
-def _choose(draft: Draft, option: str, shown: ReadOptions) -> None:
+def _choose(pending: Pending, option: str, shown: ReadOptions) -> None:
     name, label, values = _choices()[option]
     value = getattr(shown, name)
-    bound = draft.bound(name, value if value in values else None, lambda new: draft.answer(**{name: new}))
-    if option in draft.asked and len(values) <= 3:
+    bound = pending.bound(name, value if value in values else None, lambda new: pending.answer(**{name: new}))
+    if option in pending.asked and len(values) <= 3:
         st.radio(label, list(values), None, values.__getitem__, **bound)
     else:
-        placeholder = "Choose one" if option in draft.asked else "From the file"
+        placeholder = "Choose one" if option in pending.asked else "From the file"
         st.selectbox(label, list(values), None, values.__getitem__, placeholder=placeholder, **bound)
 
 
-def _system_code(draft: Draft, shown: ReadOptions) -> None:
-    bound = draft.bound("crs", shown.crs or "", lambda code: draft.answer(crs=code.strip() or None))
+def _system_code(pending: Pending, shown: ReadOptions) -> None:
+    bound = pending.bound("crs", shown.crs or "", lambda code: pending.answer(crs=code.strip() or None))
     st.text_input("Coordinate system's code, if you know it", placeholder="EPSG:2263", **bound)
 
 
-def _swap(draft: Draft, shown: ReadOptions) -> None:
+def _swap(pending: Pending, shown: ReadOptions) -> None:
     def keep(swap: bool) -> None:
         # Naming the system, too, overrules a swap that was remembered with it.
-        draft.answer(
-            swap_axes=swap, crs=None if "--crs" in draft.asked and not shown.crs else shown.crs or _DEGREES
+        pending.answer(
+            swap_axes=swap, crs=None if "--crs" in pending.asked and not shown.crs else shown.crs or _DEGREES
         )
 
-    st.toggle("Swap x and y", **draft.bound("swap", shown.swap_axes, keep))
+    st.toggle("Swap x and y", **pending.bound("swap", shown.swap_axes, keep))
 
 
-def _find_system(draft: Draft, context: Context, table: Table, columns: Mapping[str, str]) -> None:
-    answers = draft.answers
+def _find_system(pending: Pending, context: Context, table: Table, columns: Mapping[str, str]) -> None:
+    def keep_place(place: str) -> None:
+        pending.typed["place"] = place
+        pending.answer(crs=None)
+
+    answers = pending.answers
     if not answers.crs:
         st.markdown(
             "The coordinates are not longitude and latitude. Say where they are, to find their system."
@@ -166,23 +175,22 @@ def _find_system(draft: Draft, context: Context, table: Table, columns: Mapping[
         place = st.text_input(
             "State, province or country",
             placeholder="Missouri",
-            key=draft.key("place"),
-            on_change=lambda: draft.answer(crs=None),
+            **pending.bound("place", pending.typed.get("place", ""), keep_place),
         ).strip()
-        _system_code(draft, answers)
-        _swap(draft, answers)
+        _system_code(pending, answers)
+        _swap(pending, answers)
     if not place:
         return
     axes = {axis: columns[axis] for axis in "xy" if axis in columns}
     options = replace(answers, columns=axes, crs=None)
     with show.problems():
-        systems = draft.once("systems", (place, options), lambda: offer_systems(table, place, options))
+        systems = pending.once("systems", (place, options), lambda: offer_systems(table, place, options))
         if not systems:
             st.warning(plain(f"No system puts these points in {place}. Check the place, or swap x and y."))
             return
         labels = {system.code: _described(at + 1, system) for at, system in enumerate(systems)}
         chosen = answers.crs if answers.crs in labels else None
-        bound = draft.bound("system", chosen, lambda code: draft.answer(crs=code))
+        bound = pending.bound("system", chosen, lambda code: pending.answer(crs=code))
         # A State Plane zone's description lists its counties.
         areas = None if answers.crs else [plain(shorten(system.area, 600)) for system in systems]
         left, right = st.columns([2, 3]) if areas else (st.container(), None)

@@ -2,18 +2,22 @@
 
 from collections.abc import Iterable
 from datetime import datetime
+from functools import partial
 
 import pandas as pd
 import streamlit as st
 
 from analytics import words
+from analytics.analyses.backdrop import backdrop
 from analytics.analyses.context import Context
 from analytics.store.datasets import Dataset, Import, set_excluded
 from analytics.store.datasets.report import Health, health, problems
-from analytics.ui import access, downloads, show
+from analytics.store.datasets.rules import existing
+from analytics.ui import actions, downloads, show
 from analytics.ui.pages import page_file
 from analytics.ui.text import plain
 from analytics.views.exports import Download, table_download
+from analytics.views.maps import Layer
 
 _SHOWN_ROWS = 200
 _SHOWN_POINTS = 5
@@ -162,10 +166,11 @@ def _stacked(dataset: Dataset, whole: Health, context: Context) -> None:
     )
 
     def switch(point: tuple[float, float], key: str) -> None:
-        others = set(dataset.excluded) - {point}
-        set_excluded(
-            access.current().workspace, dataset.name, others | {point} if st.session_state[key] else others
-        )
+        with context.workspace.writing():
+            others = set(existing(context.workspace, dataset.name).excluded) - {point}
+            set_excluded(
+                context.workspace, dataset.name, others | {point} if st.session_state[key] else others
+            )
 
     first = st.container()
     rest = st.expander("More points") if len(whole.stacked) > _SHOWN_POINTS else first
@@ -177,7 +182,11 @@ def _stacked(dataset: Dataset, whole: Health, context: Context) -> None:
         (first if at < _SHOWN_POINTS else rest).toggle(
             plain(f"Exclude {words.counted(row.incidents, 'incident')} at {where}"),
             key=key,
-            on_change=switch,
-            args=((row.lon, row.lat), key),
+            on_change=actions.queued(partial(switch, (row.lon, row.lat), key)),
             disabled=context.workspace.read_only,
         )
+
+
+def own_backdrop(context: Context) -> list[Layer]:
+    """What the workspace has already, to lay a new file over. The sample city is no part of a user's map."""
+    return [] if context.workspace.read_only else backdrop(context)

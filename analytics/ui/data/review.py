@@ -12,57 +12,58 @@ from analytics.ui import access, show
 from analytics.ui.data import questions, report
 from analytics.ui.data.attempt import chosen_attempt, likely_columns
 from analytics.ui.data.decision import decision
-from analytics.ui.data.draft import Draft, own_backdrop
+from analytics.ui.data.report import own_backdrop
+from analytics.ui.pending import Pending
 from analytics.ui.text import plain
 from analytics.views.data.previews import hours_chart, points_map
 
 _PARSED = {"id": "case number", "lon": "longitude", "lat": "latitude"}
 
 
-def review(draft: Draft, context: Context) -> None:
+def review(pending: Pending, context: Context) -> None:
     datasets = all_datasets(context.workspace) if access.current().can_edit else []
-    attempt = chosen_attempt(draft, context, datasets)
+    attempt = chosen_attempt(pending, context, datasets)
     table, error = attempt.table, attempt.error
     reading = attempt.read[0] if attempt.read else None
-    columns = reading.columns if reading else likely_columns(draft, attempt)
-    questions.ask(draft, context, table, columns, error)
+    columns = reading.columns if reading else likely_columns(pending, attempt)
+    questions.ask(pending, context, table, columns, error)
     if attempt.read:
-        decision(draft, context, datasets, attempt, *attempt.read)
-        _notes(draft, *attempt.read)
-        _previews(draft, context, attempt.read[0])
+        decision(pending, context, datasets, attempt, *attempt.read)
+        _notes(pending, *attempt.read)
+        _previews(pending, context, attempt.read[0])
     if table:
         st.subheader("Columns", anchor=False)
-        questions.roles(draft, table, columns, ROLES)
-        questions.confirm_columns(draft, error, columns, ROLES)
-        _rows(draft, table, reading)
-    if table or draft.answers.encoding:
-        questions.overrule(draft, reading.options if reading else draft.answers)
+        questions.roles(pending, table, columns, ROLES)
+        questions.confirm_columns(pending, error, columns, ROLES)
+        _rows(pending, table, reading)
+    if table or pending.answers.encoding:
+        questions.overrule(pending, reading.options if reading else pending.answers)
 
 
-def _notes(draft: Draft, reading: Reading, comparison: Comparison) -> None:
+def _notes(pending: Pending, reading: Reading, comparison: Comparison) -> None:
     warning = reading.report.zone_warning
     if warning:
         st.warning(plain(warning), icon=":material/schedule:")
         with st.container(horizontal=True):
-            _other_reading(draft, reading)
-            if not draft.answers.timezone:
+            _other_reading(pending, reading)
+            if not pending.answers.timezone:
                 zone = reading.options.timezone
-                st.button("They really are UTC", on_click=lambda: draft.answer(timezone=zone))
-    notes = draft.once("notes", reading, lambda: reading.report.notes)
+                st.button("They really are UTC", on_click=lambda: pending.answer(timezone=zone))
+    notes = pending.once("notes", reading, lambda: reading.report.notes)
     if "offense" not in reading.columns:
         notes += ("No column was recognized as the offense. If there is one, choose it under Columns.",)
     report.bullets([*comparison.notes, *(note for note in notes if note != warning)])
 
 
-def _other_reading(draft: Draft, reading: Reading) -> None:
+def _other_reading(pending: Pending, reading: Reading) -> None:
     if reading.options.timezone != AS_WRITTEN:
-        st.button("Keep the times as written", on_click=lambda: draft.answer(timezone=AS_WRITTEN))
+        st.button("Keep the times as written", on_click=lambda: pending.answer(timezone=AS_WRITTEN))
     elif (summary := reading.report.summary).median_lon is not None and summary.median_lat is not None:
         zone = local_zone((summary.median_lon, summary.median_lat))
-        st.button("Convert the times", on_click=lambda: draft.answer(timezone=zone))
+        st.button("Convert the times", on_click=lambda: pending.answer(timezone=zone))
 
 
-def _previews(draft: Draft, context: Context, reading: Reading) -> None:
+def _previews(pending: Pending, context: Context, reading: Reading) -> None:
     found = reading.report
     hours = {"As read": found.summary.hours}
     if found.hours_as_written and found.hours_converted:
@@ -71,7 +72,7 @@ def _previews(draft: Draft, context: Context, reading: Reading) -> None:
         hours = {f"{name} (in use)" if name == used else name: counts for name, counts in hours.items()}
     lon, lat = (reading.rows[axis] for axis in ("lon", "lat"))
     under = own_backdrop(context)
-    shown = draft.once("map", reading, lambda: points_map(lon.to_numpy(), lat.to_numpy(), under))
+    shown = pending.once("map", reading, lambda: points_map(lon.to_numpy(), lat.to_numpy(), under))
     left, right = st.columns([3, 2]) if shown else (None, st.container())
     if left and shown:
         with left:
@@ -81,17 +82,19 @@ def _previews(draft: Draft, context: Context, reading: Reading) -> None:
             st.altair_chart(hours_chart(timed), width="stretch")
             st.caption("The quiet hours should fall before dawn.")
         if len(hours) > 1 and not found.zone_warning:
-            _other_reading(draft, reading)
+            _other_reading(pending, reading)
         report.tally(found.rows_read, found.kept, found.incidents)
         report.problem_rows(
-            draft.once("problems", reading, lambda: problems_of(reading).drop_columns("import").to_pandas()),
+            pending.once(
+                "problems", reading, lambda: problems_of(reading).drop_columns("import").to_pandas()
+            ),
             "draft",
         )
 
 
-def _rows(draft: Draft, table: Table, reading: Reading | None) -> None:
+def _rows(pending: Pending, table: Table, reading: Reading | None) -> None:
     if reading:
-        written, parsed = draft.once("rows", reading, reading.preview)
+        written, parsed = pending.once("rows", reading, reading.preview)
         parsed = parsed.dropna(axis=1, how="all").rename(columns=_PARSED)
         st.markdown("Some rows, as written:")
         st.dataframe(written, placeholder="")

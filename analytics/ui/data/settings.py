@@ -3,11 +3,11 @@
 import streamlit as st
 
 from analytics.analyses.context import Context
+from analytics.errors import InputError
 from analytics.store.workspace import LONGEST_NAME, Workspace
 from analytics.store.workspaces import delete_workspace, rename_workspace
-from analytics.ui import access, server, show
-from analytics.ui.data.draft import finish
-from analytics.ui.data.manage import delete_button
+from analytics.ui import access, actions, desk, server
+from analytics.ui.text import plain
 from analytics.units import Units
 
 
@@ -16,31 +16,58 @@ def settings(context: Context) -> None:
     if workspace.read_only:
         st.write("The sample is read-only. Importing a file of your own starts a private workspace.")
         return
+
+    def save() -> str:
+        if owner:
+            rename_workspace(workspace, st.session_state["workspace:name"])
+        workspace.prefer(units=st.session_state["workspace:units"])
+        return "Saved."
+
+    def start_another() -> str:
+        access.move_to(access.SAMPLE)
+        st.query_params.pop("data.part", None)
+        step = "Create it below" if server.settings().hosted else "Import a file to start the new workspace"
+        return f"{step}. {workspace.name} stays in the Workspace menu."
+
     with st.form("workspace settings", width=520):
-        name = st.text_input("Name of the workspace", workspace.name, LONGEST_NAME, disabled=not owner)
-        units = st.radio(
-            "Distances", list(Units), list(Units).index(context.units), str.capitalize, horizontal=True
+        st.text_input(
+            "Name of the workspace", workspace.name, LONGEST_NAME, disabled=not owner, key="workspace:name"
         )
-        saved = st.form_submit_button("Save", type="primary")
-    if saved:
-        with show.problems():
-            if owner:
-                rename_workspace(workspace, name)
-            workspace.prefer(units=units)
-            finish("Saved.")
+        units = list(Units)
+        st.radio(
+            "Distances",
+            units,
+            units.index(context.units),
+            str.capitalize,
+            horizontal=True,
+            key="workspace:units",
+        )
+        actions.button("Save", save, key="save workspace", submit=True, type="primary")
     st.caption("A workspace has its own datasets, layers and links. Start another to keep a project apart.")
     with st.container(horizontal=True):
-        if st.button("Start another workspace", icon=":material/add:"):
-            access.switch_to(access.SAMPLE)
-            step = (
-                "Create it below" if server.settings().hosted else "Import a file to start the new workspace"
-            )
-            finish(f"{step}. {workspace.name} stays in the Workspace menu.")
+        actions.button("Start another workspace", start_another, key="another", icon=":material/add:")
         if owner:
-            warning = "Its datasets, layers, briefing and log go too, and its links stop working."
-            delete_button("Delete the workspace", workspace.name, warning, lambda: _delete(workspace))
+            _deletion(workspace)
 
 
-def _delete(workspace: Workspace) -> None:
-    delete_workspace(workspace)
-    access.switch_to(access.SAMPLE)
+def _deletion(workspace: Workspace) -> None:
+    def delete() -> str:
+        if st.session_state["workspace:typed"].casefold().split() != workspace.name.casefold().split():
+            raise InputError(f"To delete {workspace.name}, type its name.")
+        desk.mine().hand_over("", None)
+        delete_workspace(workspace)
+        access.move_to(access.SAMPLE)
+        return f"Deleted {workspace.name}."
+
+    with (
+        st.popover("Delete the workspace", icon=":material/delete:"),
+        st.form("delete workspace", border=False),
+    ):
+        st.write(
+            plain(
+                f"Delete {workspace.name}? Its datasets, layers, briefing, trash and log go too, and its links stop "
+                "working. This cannot be undone."
+            )
+        )
+        st.text_input("Type its name", key="workspace:typed")
+        actions.button("Delete for good", delete, key=f"delete:{workspace.id}", submit=True, type="primary")

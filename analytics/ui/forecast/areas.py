@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 
 import streamlit as st
 
@@ -9,8 +10,8 @@ from analytics.analyses.context import Context
 from analytics.analyses.forecast import TrendOptions, forecast_areas
 from analytics.analyses.forecast.areas import HEAVIEST, severities
 from analytics.analyses.forecast.layers import stored_layers
-from analytics.errors import InputError
-from analytics.ui import access, controls, show
+from analytics.errors import InputError, Withheld
+from analytics.ui import access, actions, controls, show
 from analytics.ui.forecast.numbers import number
 from analytics.views.forecast.areas import NAMES
 
@@ -43,14 +44,11 @@ def trend_options(context: Context) -> TrendOptions:
                 minimum=number("minimum", TrendOptions.minimum),
                 cap=number("cap", None),
             )
-        _edit_weights(context, options)
-    if not context.detail:
-        return options
+        with suppress(Withheld):
+            _edit_weights(context, options)
     # A problem is reported once, by the finding.
     with columns[3], suppress(InputError):
-        areas = forecast_areas(
-            replace(context.incidents, detail=True), options, stored_layers(context.workspace)
-        ).areas
+        areas = forecast_areas(context.incidents, options, stored_layers(context.workspace)).areas
         labels = {"": "The busiest"} | {name: name for name in areas["area"]}
         return replace(options, charted=controls.choice("Chart", labels, key="forecast.charted") or None)
     return options
@@ -88,8 +86,14 @@ def _edit_weights(context: Context, options: TrendOptions) -> None:
     )
     changed = edited[(edited["Weight"] != table["Weight"]) & edited["Weight"].between(0, HEAVIEST)]
     if len(changed):
-        weights = _weights() | dict(zip(changed["Offense"], changed["Weight"], strict=True))
-        controls.put(WEIGHTS, [f"{name}={weight:.15g}" for name, weight in weights.items()])
+        new = [
+            f"{name}={weight:.15g}"
+            for name, weight in zip(changed["Offense"], changed["Weight"], strict=True)
+        ]
+        controls.change(
+            WEIGHTS, lambda old: {setting.rpartition("=")[0]: setting for setting in (*old, *new)}.values()
+        )
         st.rerun()
     if options.weights:
-        st.button("Reset the weights", on_click=controls.put, args=(WEIGHTS, None))
+        action = partial(controls.replace_all, {WEIGHTS: None}, "The weights are the usual ones again.")
+        actions.button("Reset the weights", action, key="reset weights")

@@ -1,12 +1,16 @@
 """Adding and removing NIBRS files."""
 
+from functools import partial
+
 import streamlit as st
 
+from analytics import words
 from analytics.analyses.context import Context
 from analytics.analyses.jurisdictions.quality import template
 from analytics.reading.nibrs import read_nibrs
-from analytics.store.nibrs import KIND, add_nibrs, stored_files
-from analytics.ui import access, controls, downloads, show, uploads
+from analytics.store.nibrs import add_nibrs, stored_files
+from analytics.ui import access, actions, controls, downloads, trash, uploads
+from analytics.ui.pending import Pending
 from analytics.ui.text import plain
 from analytics.views.exports import table_download
 
@@ -20,26 +24,19 @@ def manage_files(context: Context) -> None:
         "years can go together. Or add a CSV with each jurisdiction's population, and either one row per incident "
         "or one row of counts per jurisdiction."
     )
-    chosen = uploads.files("NIBRS zips or CSV files", key="nibrs", several=True)
-    if chosen and st.button("Add", type="primary"):
-        with show.problems():
-            with st.spinner("Reading…", show_time=True):
-                files = read_nibrs(chosen)
-                with uploads.destination(files[0].name) as workspace:
-                    add_nibrs(workspace, files)
-            for setting in ("tab", "files", "offenses", "target", "agency"):
-                controls.put(f"jurisdictions.{setting}", None)
-            st.rerun()
-    downloads.button(table_download("Template for counts", "jurisdictions", template(), public=True))
-    if access.current().can_edit:
-        _stored(context)
-
-
-def _stored(context: Context) -> None:
-    for file in stored_files(context.workspace):
+    if pending := uploads.box("NIBRS zips or CSV files", key="nibrs", several=True):
+        actions.button("Add", partial(_add, pending), key=pending.key("add"), type="primary")
+    downloads.button(table_download("Template for counts", "jurisdictions", template()))
+    for file in stored_files(context.workspace) if access.current().can_edit else ():
         with st.container(horizontal=True, vertical_alignment="center"):
             st.write(plain(file.name))
-            with st.popover("Remove"):
-                if st.button("Remove it for good", key=f"remove nibrs:{file.name}"):
-                    context.workspace.delete(KIND, file.name)
-                    st.rerun()
+            trash.delete_button(file)
+
+
+def _add(pending: Pending) -> str:
+    files = read_nibrs(pending.uploads)
+    with uploads.destination(files[0].name, pending) as workspace:
+        add_nibrs(workspace, files)
+    for setting in ("files", "offenses", "target", "agency"):
+        controls.put(f"jurisdictions.{setting}", None)
+    return f"Added {words.listed([file.name for file in files], 8)}."

@@ -5,15 +5,12 @@ from dataclasses import replace
 import streamlit as st
 
 from analytics.analyses.context import Context
-from analytics.analyses.jurisdictions import PRESETS, JurisdictionOptions
+from analytics.analyses.jurisdictions import PRESETS, JurisdictionOptions, gated
 from analytics.analyses.jurisdictions.counting import offense_names
-from analytics.analyses.jurisdictions.ranking import choose_target, with_rates
-from analytics.analyses.jurisdictions.stored import chosen_files, stored_matrix
-from analytics.nibrs.attributes import COLUMN_SETS, TARGETS
+from analytics.analyses.jurisdictions.ranking import with_rates
+from analytics.nibrs.attributes import COLUMN_SETS
 from analytics.nibrs.clustering import METHODS
-from analytics.nibrs.matrix import Matrix
 from analytics.nibrs.profiles import BASES
-from analytics.nibrs.results import has_enough_events
 from analytics.store.nibrs import stored_files
 from analytics.ui import controls
 
@@ -27,7 +24,7 @@ def settings(context: Context, tab: str) -> JurisdictionOptions:
     grouping = tab in ("clusters", "peers")
     with left:
         names = sorted(file.name for file in stored_files(context.workspace))
-        usual = [file.name for file in chosen_files(context, ())]
+        usual = [file.name for file in gated.files(context, ())]
         files = controls.several("Data", names, key="jurisdictions.files", default=usual)
     with more[0]:
         name = controls.choice("Set-up", _PRESET_NAMES, key="jurisdictions.preset")
@@ -55,9 +52,8 @@ def settings(context: Context, tab: str) -> JurisdictionOptions:
                 default=options.min_incidents,
             ),
         )
-    matrix, _ = stored_matrix(context, options)
     with more[0] if grouping else middle:
-        targets, default = _targets(matrix, options), choose_target(matrix, options)
+        targets, default = gated.targets(context, options)
         target = controls.choice("Target", targets, key="jurisdictions.target", default=default)
     with middle if grouping else more[2]:
         basis = controls.choice("Compare on", BASES, key=f"jurisdictions.{name}_basis", default=options.basis)
@@ -78,9 +74,9 @@ def settings(context: Context, tab: str) -> JurisdictionOptions:
     if tab != "peers":
         return options
     with right:
-        agencies = matrix.agencies
+        agencies = (matrix := gated.matrix(context, options)).agencies
         eligible = with_rates(matrix, options) if basis == "rates" else agencies
-        busiest = (eligible if len(eligible) else agencies)["total"].idxmax()
+        busiest = (eligible if len(eligible) else agencies)["total"].fillna(0).idxmax()
         listed = agencies["name"].sort_values().to_dict()
         return replace(
             options, agency=controls.choice("My agency", listed, key="jurisdictions.agency", default=busiest)
@@ -88,24 +84,10 @@ def settings(context: Context, tab: str) -> JurisdictionOptions:
 
 
 def _offenses(context: Context, options: JurisdictionOptions) -> tuple[str, ...]:
-    files = chosen_files(context, options.files)
+    files = gated.files(context, options.files)
     names = {
         code: name if name == code else f"{name} ({code})" for code, name in offense_names(files).items()
     }
-    usual = "Assaults" if stored_matrix(context, options)[0].subject == "assaults" else "All"
+    usual = "Assaults" if gated.matrix(context, options).subject == "assaults" else "All"
     choices = {"all": "All offenses", **names} if names else {}
     return controls.several("Offenses", choices, key="jurisdictions.offenses", placeholder=usual)
-
-
-def _targets(matrix: Matrix, options: JurisdictionOptions) -> dict[str, str]:
-    """Every attribute, the usual targets first, each marked if it cannot be ranked."""
-    counts = matrix.counts.loc[with_rates(matrix, options).index]
-
-    def label(key: str) -> str:
-        if matrix.counts[key].isna().all():
-            return f"{matrix.attributes[key].label} (not in this file)"
-        return matrix.attributes[key].label + " (too few events)" * (
-            len(counts) > 0 and not has_enough_events(counts[key])
-        )
-
-    return {key: label(key) for key in (*TARGETS, *matrix.attributes) if key in matrix.attributes}

@@ -2,25 +2,13 @@
 
 from dataclasses import replace
 
-import numpy as np
-import pandas as pd
 import streamlit as st
 
 from analytics.analyses.context import Context
 from analytics.analyses.profile import accuracy, pattern, search
 from analytics.analyses.profile.stored import ProfileOptions, SeriesChoice
 from analytics.profiling.settings import DECAYS, METHODS, Settings
-from analytics.reading.addresses import read_addresses
-from analytics.ui import access, controls, downloads, show, trips, uploads
-from analytics.ui.profile.picking import reading_options
-from analytics.ui.text import plain
-from analytics.views.exports import table_download
-
-_ADDRESSES = {
-    "name": ["First address", "Second address"],
-    "longitude": [-101.5304, -101.4803],
-    "latitude": [42.3919, 42.4043],
-}
+from analytics.ui import controls, show, trips
 
 
 def side_by_side(context: Context, options: ProfileOptions) -> None:
@@ -33,22 +21,6 @@ def side_by_side(context: Context, options: ProfileOptions) -> None:
             focus = focus or shown.focus
             show.map(replace(shown, focus=focus), context, side)
     show.finding(search.methods, context, options)
-
-
-def addresses(context: Context, options: ProfileOptions) -> None:
-    files = uploads.files(
-        "Addresses of interest, with coordinates", key="addresses",
-        help="The list is not stored, unless you add its ranking to the briefing.",
-    )  # fmt: skip
-    if not files:
-        downloads.button(table_download("Addresses template", "addresses_template", pd.DataFrame(_ADDRESSES)))
-        return
-    found = read_addresses(*reading_options(files[0], "addresses"))
-    if found.notes:
-        st.caption(plain(" ".join(found.notes)))
-    places = (np.where(np.isnan(axis), None, axis).tolist() for axis in (found.lon, found.lat))  # type: ignore[call-overload]
-    listed = tuple(map(search.Address, found.names(), *places))
-    show.finding(search.ranked_addresses, context, search.AddressOptions(options, listed))
 
 
 def describe(context: Context, series: SeriesChoice | None) -> None:
@@ -70,8 +42,8 @@ def describe(context: Context, series: SeriesChoice | None) -> None:
 
 
 def solved_cases(context: Context, settings: Settings) -> None:
-    solved, zones = context.workspace.item("trips"), context.workspace.item("zones")
-    if solved:
+    if context.workspace.item("trips"):
+        trips.upload_boxes(expanded=False)
         curve = controls.choice("Curve", DECAYS, key="profile.curve", default=settings.decay, width=300)
         fitted = replace(settings, decay=curve, fit=True, parameters=())
         show.finding(accuracy.calibration, context, accuracy.AccuracyOptions(fitted))
@@ -79,13 +51,7 @@ def solved_cases(context: Context, settings: Settings) -> None:
         st.write(
             "Solved cases fit the profile to your area and check it. They also allow the Bayesian methods."
         )
-    if access.current().can_upload:
-        with st.expander(
-            plain(f"Solved cases: {solved.name if solved else 'none yet'}"), expanded=not solved
-        ):
-            trips.trips_upload()
-        with st.expander(plain(f"Zones (optional): {zones.name if zones else 'none yet'}")):
-            trips.zones_upload()
+        trips.upload_boxes(expanded=True)
 
 
 def diagnostics(context: Context, settings: Settings) -> None:

@@ -1,5 +1,6 @@
 """Four ways to pick the crimes of a series: in a table, on the map, by case number, or from a file."""
 
+from contextlib import suppress
 from dataclasses import replace
 
 import pandas as pd
@@ -8,11 +9,15 @@ import streamlit as st
 from analytics import words
 from analytics.analyses.backdrop import backdrop
 from analytics.analyses.context import Context
-from analytics.reading import ReadOptions, Table, Upload, read_incidents
+from analytics.analyses.gated import has
+from analytics.errors import InputError
+from analytics.reading import ReadOptions, Table, read_incidents
 from analytics.spatial.projection import extent
 from analytics.store.incidents import Incidents
-from analytics.store.series import Crimes, crimes_in, crimes_of, find_cases
-from analytics.ui import downloads, show, uploads
+from analytics.store.series import crimes_in, find_cases, in_order
+from analytics.ui import actions, controls, downloads, pending, show, uploads
+from analytics.ui.pending import Pending
+from analytics.ui.profile import picked
 from analytics.ui.text import plain
 from analytics.views.exports import table_download
 from analytics.views.maps import Features, Map
@@ -27,72 +32,89 @@ _TEMPLATE = {
 }
 
 
-def pick_crimes(context: Context, key: str) -> Crimes:
-    """The crimes that are picked just now, if any."""
+def pick_crimes(context: Context) -> None:
+    """Each way adds to the same unsaved series."""
     ways = {
         "In a table": _in_table,
         "On the map": _on_map,
         "By case number": _by_number,
         "From a file": _from_file,
     }
-    located = context.dataset and Incidents.of(context.dataset).summary().located
-    way = st.segmented_control(
-        "How to pick", list(ways), default="In a table" if located else "From a file", required=True,
-        label_visibility="collapsed", key=f"{key} way",
-    )  # fmt: skip
-    return ways[way](context, key)
+    located = False
+    with suppress(InputError):
+        located = has(context).places
+    usual = "In a table" if located and not pending.in_box("series") else "From a file"
+    way = controls.tabs(list(ways), key="profile.pick.part", default=usual)
+    ways[way](context)
 
 
-def reading_options(file: Upload, key: str) -> tuple[Table, ReadOptions]:
+def reading_options(file: Pending) -> tuple[Table, ReadOptions]:
     """A file of places, and the user's answers to what it may leave open."""
-    roles = {"x": "Longitude or x", "y": "Latitude or y", "start": "Date"}
-    table, options, columns = uploads.questions(file, roles, key)
+    table, options, columns = uploads.questions(
+        file, {"x": "Longitude or x", "y": "Latitude or y", "start": "Date"}
+    )
     return table, replace(options, columns=columns)
 
 
-def _offered(context: Context, key: str, how: str) -> tuple[pd.DataFrame, str]:
-    """The latest incidents, and a widget key that changes with them, since picks are positions."""
+def _offered(context: Context, how: str) -> pd.DataFrame:
     incidents = context.incidents
     incidents.require_places()
     rows, located = incidents.query("profiling/pickable", most=MOST_OFFERED), incidents.summary().located
     more = f" These are the latest {len(rows):,} of {located:,}: the sidebar's filter finds others."
     st.caption(f"{how} the crimes that you have linked to one offender.{more if located > len(rows) else ''}")
-    return rows, f"{key} {pd.util.hash_pandas_object(rows).sum()}"
+    return rows
 
 
-def _in_table(context: Context, key: str) -> Crimes:
-    rows, key = _offered(context, key, "Tick")
+def _in_table(context: Context) -> None:
+    rows = _offered(context, "Tick")
     shown = rows.rename(columns=_HEADERS | {"lon": "Longitude", "lat": "Latitude"}).dropna(axis=1, how="all")
-    return crimes_of(rows.iloc[show.table(shown, pick_key=key, height=250)])
+    show.table(shown, picks=picked.among(rows), height=250)
 
 
-def _on_map(context: Context, key: str) -> Crimes:
-    rows, key = _offered(context, key, "Click")
+def _on_map(context: Context) -> None:
+    rows = _offered(context, "Click")
     tips = [
         ", ".join(map(str, filter(pd.notna, row))) or "Incident"
         for row in rows[list(_HEADERS)].to_numpy(object)
     ]
     points = Features.points("Incidents", rows.lon, rows.lat, size=4, opacity=0.7, tips=tips)
-    shown = Map([points], backdrop(context), extent(rows.lon, rows.lat))
-    return crimes_of(rows.iloc[show.map(shown, context, key, pick=True)])
+    show.map(
+        Map([points], backdrop(context), extent(rows.lon, rows.lat)),
+        context,
+        "pick",
+        picks=picked.among(rows),
+    )
 
 
-def _by_number(context: Context, key: str) -> Crimes:
-    text = st.text_area("Case numbers, one to a line or with commas", max_chars=20_000, key=f"{key} numbers")
-    if not text.strip():
-        return ()
-    found, missing = find_cases(context.incidents, text)
-    if missing:
+def _by_number(context: Context) -> None:
+    """The box lists the numbers of all the picked crimes, so what it says is the series."""
+
+    def keep(text: str) -> None:
+        found, missing = find_cases(context.incidents, text)
+        # A crime from a file has a number that the dataset may lack.
+        picked.change(lambda old: [*(c for c in old if not c.id or c.id in missing), *in_order(found)], text)
+
+    label = "Case numbers, one to a line or with commas"
+    actions.text(st.text_area, label, text := picked.numbers(), keep, key="case numbers", max_chars=20_000)
+    known = {crime.id for crime in picked.crimes()}
+    if text.strip() and (missing := [n for n in find_cases(context.incidents, text)[1] if n not in known]):
         st.warning(plain(f"Not in this dataset, and so left out: {words.listed(missing, 20)}."))
-    return crimes_of(found)
 
 
-def _from_file(context: Context, key: str) -> Crimes:
-    files = uploads.files("A file with a row for each crime, and its coordinates", key=f"{key} file")
-    downloads.button(table_download("Series template", "series_template", pd.DataFrame(_TEMPLATE)))
-    if not files:
-        return ()
-    reading = read_incidents(*reading_options(files[0], key))
+def _from_file(context: Context) -> None:
+    file = uploads.box("A file with a row for each crime, and its coordinates", key="series")
+    if not file:
+        downloads.button(table_download("Series template", "series_template", pd.DataFrame(_TEMPLATE)))
+        return
+    asked = reading_options(file)
+    reading = file.once("reading", asked, lambda: read_incidents(*asked))
     if notes := reading.report.notes:
         st.caption(plain(" ".join(notes)))
-    return crimes_in(Incidents.of(reading.rows))
+    crimes = file.once("crimes", reading, lambda: crimes_in(Incidents.of(reading.rows)))
+
+    def add() -> None:
+        picked.setting(crimes, crimes)
+        file.discard()
+
+    label = f"Add these {words.counted(len(crimes), 'crime')} to the series"
+    actions.button(label, add, key=file.key("add"), type="primary")

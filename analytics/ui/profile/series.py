@@ -1,4 +1,4 @@
-"""Choosing, saving and removing a series. One that is not saved lasts as long as the tab."""
+"""Choosing and saving a series."""
 
 import pandas as pd
 import streamlit as st
@@ -7,24 +7,32 @@ from analytics.analyses.context import Context
 from analytics.analyses.profile.search import crime_label
 from analytics.analyses.profile.stored import SeriesChoice
 from analytics.errors import InputError
-from analytics.store.series import KIND, Crimes, crime_keys, crimes_of, save_series
+from analytics.store.series import KIND, Crimes, crime_keys, save_series
 from analytics.store.workspace import LONGEST_NAME
-from analytics.ui import access, controls, show
+from analytics.ui import access, actions, controls, show
+from analytics.ui.actions import Done
+from analytics.ui.pages import page_file
+from analytics.ui.profile import picked
 from analytics.ui.profile.picking import pick_crimes
-from analytics.ui.text import plain
 from analytics.words import counted
 
 # No saved name starts with a space.
 NEW = " new"
 _SERIES, _OFF = "profile.series", "profile.off"
-_DRAFT, _HANDED, _EDITION = "profile draft", "profile handed over", "profile edition"
+_HANDED = "profile handed over"
 
 
-def start_series(crimes: pd.DataFrame) -> None:
-    """Make these incidents the unsaved series, which the page then opens on."""
-    _start(crimes_of(crimes))
-    st.session_state[_HANDED] = True
-    controls.put("profile.part", None)
+def hand_over() -> None:
+    """On another page: the button that opens the picked crimes here."""
+    crimes = picked.crimes()
+    with st.container(horizontal=True, vertical_alignment="center"):
+        if st.button(f"Profile the {len(crimes)} picked as a series", disabled=not crimes, type="primary"):
+            st.session_state[_HANDED] = True
+            controls.put(_SERIES, [NEW])
+            controls.see("profile.part", None)
+            st.switch_page(page_file("profile"))
+        if crimes:
+            _start_over(crimes)
 
 
 def series_name(context: Context) -> str:
@@ -43,11 +51,9 @@ def series_name(context: Context) -> str:
 
 def draft(context: Context) -> Crimes:
     """The unsaved series, with the means to pick and save it."""
-    edition = st.session_state.get(_EDITION, 0)
     with st.expander("Choose the crimes", expanded=not st.session_state.get(_HANDED)), show.problems():
-        if picked := pick_crimes(context, f"profile pick {edition}"):
-            st.session_state[_DRAFT] = picked
-    crimes: Crimes = st.session_state.get(_DRAFT, ())
+        pick_crimes(context)
+    crimes = picked.crimes()
     if crimes:
         _save(context, crimes)
     return crimes
@@ -63,42 +69,34 @@ def with_switches(context: Context, series: SeriesChoice) -> SeriesChoice:
     return SeriesChoice(series.name, series.crimes, off)
 
 
-def manage(context: Context, series: SeriesChoice) -> None:
-    """Removing a saved series."""
-    if not (series.name and access.current().can_edit):
-        return
-    with st.popover("Delete this series", icon=":material/delete:"):
-        st.write(plain(f"Delete “{series.name}” for good? Its incidents stay in the dataset."))
-        if st.button("Delete", type="primary"):
-            context.workspace.delete(KIND, series.name)
-            controls.put(_SERIES, None)
-            st.rerun()
+def _start_over(crimes: Crimes) -> None:
+    def clear() -> Done:
+        st.session_state[_HANDED] = False
+        picked.change(lambda _: ())
+        return Done(
+            f"Dropped the {counted(len(crimes), 'picked crime')}.", lambda: picked.setting(crimes, crimes)
+        )
 
-
-def _start(crimes: Crimes) -> None:
-    st.session_state.update({_DRAFT: crimes, _HANDED: False, _EDITION: st.session_state.get(_EDITION, 0) + 1})
-    controls.put(_SERIES, [NEW])
-    controls.put(_OFF, None)
+    actions.button("Start over", clear, key="start over", type="tertiary")
 
 
 def _save(context: Context, crimes: Crimes) -> None:
+    def save() -> str:
+        name, replace = st.session_state["series:name"], st.session_state["series:replace"]
+        saved = save_series(context.workspace, name, crimes, replace=replace)
+        picked.setting(crimes, ())
+        st.session_state[_HANDED] = False
+        controls.put(_SERIES, [saved.name])
+        return f"Saved the {saved}."
+
     can_edit = access.current().can_edit
     with st.container(horizontal=True, vertical_alignment="center"):
-        why = " Save it to keep or share it." if can_edit else " The sample city cannot be changed."
+        why = " Save it to name or share it." if can_edit else " The sample city cannot be changed."
         st.caption(f"{counted(len(crimes), 'crime')}, not saved.{why}", width="content")
-        st.button("Start over", type="tertiary", on_click=_start, args=((),))
+        _start_over(crimes)
         if not can_edit:
             return
         with st.popover("Save series", icon=":material/save:"), st.form("save series", border=False):
-            name = st.text_input("Name", max_chars=LONGEST_NAME)
-            replace = st.checkbox("Replace a series of the same name")
-            if st.form_submit_button("Save", type="primary"):
-                with show.problems():
-                    saved, off = (
-                        save_series(context.workspace, name, crimes, replace=replace),
-                        controls.get(_OFF),
-                    )
-                    _start(())
-                    controls.put(_SERIES, [saved.name])
-                    controls.put(_OFF, off or None)
-                    st.rerun()
+            st.text_input("Name", max_chars=LONGEST_NAME, key="series:name")
+            st.checkbox("Replace a series of the same name, which goes to the trash", key="series:replace")
+            actions.button("Save", save, key="save series", submit=True, type="primary")

@@ -1,4 +1,4 @@
-"""The plan as it stands on the page. It lives in the page's settings, one for each field, and so in the address."""
+"""The plan as it stands on the page. It lives in the page's settings, one for each field, and so lasts as they do."""
 
 import json
 from collections.abc import Mapping
@@ -34,13 +34,20 @@ def read() -> Plan:
 
 def write(values: Mapping[str, Any]) -> None:
     """Change some of the plan's fields."""
-    for name, value in values.items():
+    for name, texts in settings(values).items():
+        if (texts or []) != controls.get(name):
+            controls.put(name, texts)
+
+
+def settings(values: Mapping[str, Any]) -> dict[str, list[str] | None]:
+    def texts(name: str, value: Any) -> list[str] | None:
         if value == getattr(Plan, name):
-            controls.put(key(name), None)
-        elif isinstance(value, tuple):
-            controls.put(key(name), value if _is_text(name) else map(json.dumps, value))
-        else:
-            controls.put(key(name), [value])
+            return None
+        return (
+            [*map(str if _is_text(name) else json.dumps, value)] if isinstance(value, tuple) else [str(value)]
+        )
+
+    return {key(name): texts(name, value) for name, value in values.items()}
 
 
 def _is_text(name: str) -> bool:

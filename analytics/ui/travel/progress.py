@@ -4,7 +4,9 @@ from functools import partial
 
 import streamlit as st
 
+from analytics import words
 from analytics.analyses.context import Context
+from analytics.analyses.travel import gated
 from analytics.analyses.travel.folders import project_zip
 from analytics.analyses.travel.project import (
     KIND,
@@ -19,7 +21,8 @@ from analytics.analyses.travel.sources import Sources
 from analytics.errors import InputError
 from analytics.store.workspace import LONGEST_NAME, Workspace, valid_name
 from analytics.travel.plan import STAGES, Plan, Stage
-from analytics.ui import access, controls, downloads, show
+from analytics.ui import access, actions, controls, downloads, show, trash
+from analytics.ui.actions import Done
 from analytics.ui.text import plain
 from analytics.ui.travel import draft
 from analytics.views.exports import Download
@@ -44,10 +47,13 @@ def resume(workspace: Workspace) -> None:
 def current(context: Context, sources: Sources) -> Project:
     """The plan on the page with this tab's runs. A new tab has the saved project's, or else runs everything."""
     plan = draft.read()
-    if _slot() in st.session_state and not access.current().is_viewer:
+    if access.current().is_viewer:
+        with st.spinner("Working…", show_time=True):
+            return gated.project(context, plan)
+    if _slot() in st.session_state:
         return Project(plan, st.session_state[_slot()])
     saved = _saved(context.workspace)
-    if saved and saved.plan == plan and not access.current().is_viewer:
+    if saved and saved.plan == plan:
         st.session_state[_slot()] = saved.runs
         return saved
     return _run(Project(plan), sources, Stage.ASSIGNMENT)
@@ -57,17 +63,14 @@ def bar(context: Context, project: Project, sources: Sources) -> None:
     states = {stage: project.state(stage, sources) for stage in runnable(sources)}
     whole = Download("The whole project", "travel_project.zip", partial(project_zip, project, sources))
     if access.current().is_viewer:
-        downloads.button(whole)
+        if context.detail:
+            downloads.button(whole)
         return
     with st.container(horizontal=True, vertical_alignment="center"):
         if st.button("Run all stages", type="secondary" if set(states.values()) == {"done"} else "primary"):
             _run(project, sources, Stage.ASSIGNMENT)
             st.rerun()
-        if st.button("Run all with defaults", help="Resets every stage’s settings, and keeps the set-up."):
-            plan = project.plan.through(Stage.SETUP)
-            draft.write(vars(plan))
-            _run(Project(plan), sources, Stage.ASSIGNMENT)
-            st.rerun()
+        _defaults(project.plan)
         if states[Stage.GENERATION] == "done":
             downloads.button(whole)
         _files(context.workspace, project)
@@ -94,8 +97,7 @@ def result(context: Context, project: Project, sources: Sources, stage: Stage) -
         (own for own in runnable(sources)[: stage + 1] if project.state(own, sources) == "failed"), None
     )
     if failed is not None:
-        cause = project.runs[failed].error if context.detail else "Tell whoever sent you the link."
-        show.problem(InputError(f"{failed.title} failed. {cause}"))
+        show.problem(InputError(f"{failed.title} failed. {project.runs[failed].error}"))
         return None
     with st.container(horizontal=True, vertical_alignment="center"):
         if state == "not run":
@@ -126,15 +128,35 @@ def _run(project: Project, sources: Sources, last: Stage) -> Project:
     return project
 
 
+def _defaults(plan: Plan) -> None:
+    def reset() -> Done:
+        st.session_state.pop(_slot(), None)  # so the page runs every stage
+        return controls.replace_all(
+            draft.settings(vars(plan.through(Stage.SETUP))), "Every stage has its defaults."
+        )
+
+    changed = [stage.title for stage in (*STAGES, Stage.WHAT_IF) if plan.of(stage) != Plan().of(stage)]
+    if changed:
+        question = f"This drops your settings under {words.listed(changed, 5)}, and keeps the set-up."
+        actions.confirmed("Run all with defaults", question, "Drop them and run", reset, key="defaults")
+
+
 def _saved(workspace: Workspace) -> Project | None:
     return load_project(workspace, names[0]) if (names := controls.get(NAME)) else None
 
 
-def _open(workspace: Workspace, name: str) -> None:
-    if project := load_project(workspace, name):
-        draft.write(vars(project.plan))
-        controls.put(NAME, [name])
-        st.session_state[_slot()] = project.runs
+def _stamp(workspace: Workspace, name: str) -> list[str]:
+    item = workspace.item(KIND, name)
+    return [name, item.saved if item else ""]
+
+
+def _open(workspace: Workspace, name: str) -> Done | None:
+    if (project := load_project(workspace, name)) is None:
+        return None
+    st.session_state[_slot()] = project.runs
+    return controls.replace_all(
+        draft.settings(vars(project.plan)) | {NAME: _stamp(workspace, name)}, f"Opened {name}."
+    )
 
 
 def _files(workspace: Workspace, project: Project) -> None:
@@ -144,21 +166,34 @@ def _files(workspace: Workspace, project: Project) -> None:
         return
     saved, names = _saved(workspace), project_names(workspace)
     name = controls.get(NAME)[0] if saved else ""
-    with st.popover("Save or open", icon=":material/save:"), show.problems():
-        typed = st.text_input("Project name", name, max_chars=LONGEST_NAME, placeholder="Burglaries 2025")
-        replaces = typed.strip() and valid_name(typed) in set(names) - {name}
-        if st.button("Replace the project of that name" if replaces else "Save", type="primary"):
-            controls.put(NAME, [save_project(workspace, typed, project)])
-            st.rerun()
+    key = f"project name:{name}"
+
+    def save(agreed: str) -> str:
+        typed = valid_name(st.session_state[key])
+        if typed not in (name, agreed) and typed in project_names(workspace):
+            raise InputError(f"There is a project named {typed} already. Replace it, or type another name.")
+        with workspace.writing():
+            # What someone else saved under this name since it was opened is not written over.
+            is_open = controls.get(NAME) == _stamp(workspace, typed)
+            replaces = not is_open and typed in project_names(workspace)
+            save_project(workspace, typed, project, is_open=is_open)
+            _open(workspace, typed)
+        return f"Saved {typed}." + " What was saved under that name before is in the trash." * replaces
+
+    with st.popover("Save or open", icon=":material/save:"):
+        typed = st.text_input(
+            "Project name", name, max_chars=LONGEST_NAME, placeholder="Burglaries 2025", key=key
+        )
+        taken = typed if (typed := " ".join(typed.split())) in set(names) - {name} else ""
+        label = "Replace the project of that name" if taken else "Save"
+        actions.button(label, partial(save, taken), key="save project", type="primary")
         if names:
             other = st.selectbox("Saved projects", names)
-            with st.container(horizontal=True):
-                if st.button("Open"):
-                    _open(workspace, other)
-                    st.rerun()
-                sure = st.checkbox("Delete it for good")
-                if st.button("Delete", disabled=not sure):
-                    workspace.delete(KIND, other)
-                    st.rerun()
+            label = (
+                "Open" if saved == project or project.plan == Plan() else "Open, and drop my unsaved changes"
+            )
+            actions.button(label, partial(_open, workspace, other), key=f"open:{other}")
+    if saved and (item := workspace.item(KIND, name)):
+        trash.delete_button(item, "Delete this project")
     changed = "" if saved == project else ", with unsaved changes"
     st.caption(plain(f"Project: {name}{changed}." if saved else "This project is not saved yet."))

@@ -8,17 +8,16 @@ import streamlit as st
 
 from analytics.analyses.context import Context
 from analytics.analyses.travel import stages
-from analytics.analyses.travel.ends import MODELS
-from analytics.analyses.travel.flows import CONSTRAINTS
+from analytics.analyses.travel.reports import CONSTRAINTS, MODELS
 from analytics.analyses.travel.sources import Sources
 from analytics.errors import InputError
 from analytics.store.trips import load_trips, load_zones
 from analytics.travel import modes
 from analytics.travel.gravity import WITH_BETA
 from analytics.travel.plan import MODES, Curve, Form, Plan
-from analytics.ui import access, controls, show
+from analytics.ui import controls, show
 from analytics.ui.travel import draft
-from analytics.ui.trips import trips_upload, zones_upload
+from analytics.ui.trips import upload_boxes
 from analytics.views.travel.charts import mode_curves
 
 _FORMS = {name: name.replace("-", " ").capitalize() for name in get_args(Form)} | {
@@ -29,16 +28,9 @@ _WAYS = ["forward", "backward", "both", "closed"]
 _MOST_CODES = 20
 
 
-def _uploads(*, expanded: bool) -> None:
-    if access.current().can_upload:
-        with st.expander("Upload solved cases or zones", expanded=expanded):
-            for column, upload in zip(st.columns(2), (trips_upload, zones_upload), strict=True):
-                with column:
-                    upload()
-
-
 def set_up(context: Context, plan: Plan) -> None:
     workspace = context.workspace
+    upload_boxes(expanded=workspace.item("trips") is None)
     trips, zones = workspace.item("trips", plan.trips), workspace.item("zones", plan.zones)
 
     def stored(label: str, kind: str) -> None:
@@ -59,7 +51,6 @@ def set_up(context: Context, plan: Plan) -> None:
         help = "For zones that offenders come from but whose crimes you do not record, choose a column that is 0 there."
         _choice("Destination zones", "destination_flag", plan, flags, help=help)
         controls.toggle("Unknown zones are external", key=draft.key("unknown_external"))
-    _uploads(expanded=trips is None)
 
 
 def generation(context: Context, plan: Plan, sources: Sources) -> None:
@@ -99,8 +90,6 @@ def distribution(context: Context, plan: Plan, sources: Sources) -> None:
 
 
 def split(context: Context, plan: Plan, sources: Sources) -> None:
-    if access.current().is_viewer:
-        return
     units, peak = context.units, f"Peak ({context.units.symbol})"
     table = pd.DataFrame(plan.curves).set_axis(["Mode", "Height", peak, "Spread"], axis=1)
     table[peak] /= units.meters
@@ -149,7 +138,7 @@ def assignment(context: Context, plan: Plan, sources: Sources) -> None:
             )
             _choice("Speed column", "speed_column", plan, columns)
             _choice("Speed unit", "speed_unit", plan, {"": "From the header", "mph": "mph", "kmh": "km/h"})
-        if plan.one_way == "obey" and not access.current().is_viewer:
+        if plan.one_way == "obey":
             _codes(streets.codes(plan.one_way_column)[:_MOST_CODES], dict(plan.one_way_codes))
 
 

@@ -139,7 +139,6 @@ def area_features(areas: pd.DataFrame, column: str, title: str) -> list[Features
                     opacity=0.75,
                     tips=[f"{name}: {text}" for name, text in zip(rows["area"], texts, strict=True)],
                     labels=labels if len(rows) <= MOST_LABELS else None,
-                    public=True,
                 )
             )
     return layers

@@ -95,7 +95,7 @@ def box_table(layer: pd.DataFrame) -> pd.DataFrame:
     return table.assign(**as_text).rename(columns=_HEADERS)
 
 
-def box_features(layer: pd.DataFrame, spots: HotSpots, units: Units) -> Features:
+def box_features(layer: pd.DataFrame, box_m: float, units: Units) -> Features:
     names = layer.reindex(columns=["address", "area"]).to_numpy()
     tips = [
         ", ".join(
@@ -103,8 +103,8 @@ def box_features(layer: pd.DataFrame, spots: HotSpots, units: Units) -> Features
         )
         for rank, expected, known in zip(layer["rank"], layer["expected"], names, strict=True)
     ]
-    title = f"Boxes to patrol ({units.distance(spots.study.box_m)})"
-    return Features(title, layer["geometry"], RED, size=2.5, filled=False, tips=tips, public=True)
+    title = f"Boxes to patrol ({units.distance(box_m)})"
+    return Features(title, layer["geometry"], RED, size=2.5, filled=False, tips=tips)
 
 
 def risk_surface(spots: HotSpots, units: Units) -> Surface:

@@ -23,6 +23,8 @@ def sentence(result: Knox, units: Units) -> str:
     notable = int(np.cumprod((real & (ratios >= NOTABLE_RATIO))[1:]).sum())
     soon, reach = f"within {words.counted(result.limits_days[0], 'day')}", max(notable, 1)
     repeats = f" At the same place, that rate is {ratios[0]:.1f} times chance." if real[0] else ""
+    if np.isnan(result.observed[1, 0]):
+        return f"Too few incidents follow another nearby {soon} to show a near-repeat pattern.{repeats}"
     if not real[1]:
         return (
             f"There is no clear near-repeat pattern: another incident follows nearby {soon} "
@@ -45,7 +47,7 @@ def knox_table(result: Knox, units: Units) -> pd.DataFrame:
     ]
     return pd.DataFrame(product(distances, times), columns=["Distance", "Days apart"]).assign(
         **{
-            "Pairs": result.observed.ravel(),
+            "Pairs": pd.array(result.observed.ravel(), "Int64"),
             "By chance": result.expected.ravel().round(1),
             "Ratio": result.ratios.ravel().round(2),
             "p-value": result.p_values.ravel().round(3),

@@ -16,7 +16,7 @@ CAUTION = "A link is not a cause: factors also sit where people and shops are."
 def template() -> Download:
     rows = [("Bars", -101.4912, 42.3861), ("Bars", -101.4874, 42.3855), ("Bus stops", -101.5023, 42.3902)]
     table = pd.DataFrame(rows, columns=["factor", "longitude", "latitude"])
-    return table_download("Template for risk factors", "risk-factors-template", table, public=True)
+    return table_download("Template for risk factors", "risk-factors-template", table)
 
 
 def sentence(model: Terrain, units: Units) -> str:

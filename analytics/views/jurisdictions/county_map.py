@@ -10,10 +10,7 @@ from analytics.views.maps import Features, Map
 
 
 def county_map(agencies: pd.DataFrame, title: str, scale: Scale) -> tuple[Map | None, str]:
-    """A map of agencies that have a `value` (NaN is gray) and a `tip`, and a note on how to read it.
-
-    The layers are public, so the caller withholds whatever a viewer may not see.
-    """
+    """A map of agencies that have a `value` (NaN is gray) and a `tip`, and a note on how to read it."""
     shown = placed(agencies)
     if shown.empty:
         return None, "There is no map, since no jurisdiction has a state and a county that could be found."
@@ -21,7 +18,7 @@ def county_map(agencies: pd.DataFrame, title: str, scale: Scale) -> tuple[Map | 
     largest = shown.drop_duplicates("fips")
     colors = np.array([*scale.colors, GRAY])[scale.bands(shown["value"])]
     layers = [
-        Features("", land["shape"], GRAY, size=0.6, opacity=0.6, filled=False, public=True),
+        Features("", land["shape"], GRAY, size=0.6, opacity=0.6, filled=False),
         Features(
             title,
             land["shape"][largest["fips"]],
@@ -29,10 +26,9 @@ def county_map(agencies: pd.DataFrame, title: str, scale: Scale) -> tuple[Map | 
             scale=scale,
             opacity=0.6,
             tips=list(land["name"][largest["fips"]]),
-            public=True,
         ),
         *(
-            Features("", dots["point"], str(color), size=5.0, tips=list(dots["tip"]), public=True)
+            Features("", dots["point"], str(color), size=5.0, tips=list(dots["tip"]))
             for color, dots in shown.groupby(colors)
         ),
     ]

@@ -14,40 +14,39 @@ from analytics.nibrs.results import (
     FEWEST_EVENTS,
     FEWEST_TO_RANK,
     FEWEST_WITH_EVENTS,
-    PER,
     Clusters,
     Profiles,
     Ranking,
 )
-from analytics.views.jurisdictions.tables import is_small
 
 
 def quoted(matrix: Matrix, key: str) -> str:
     return f"“{matrix.attributes[key].label}”"
 
 
-def declined(matrix: Matrix, ranking: Ranking, detail: bool) -> str:
+def declined(matrix: Matrix, ranking: Ranking) -> str:
     target, table = quoted(matrix, ranking.target), ranking.table
     if ranking.declined == "jurisdictions":
         return f"Too few jurisdictions to rank: {len(table)} can be given a rate, and {FEWEST_TO_RANK} are needed."
     if ranking.declined == "constant":
         return f"{target} has the same rate everywhere, so there is nothing to rank or correlate."
     events, places = words.counted(int(table["events"].sum()), "event"), int((table["events"] > 0).sum())
-    found = f"{events} in {words.counted(places, 'jurisdiction')}" if detail else "fewer"
+    found = (
+        f"{events} in {words.counted(places, 'jurisdiction')}" if table["events"].notna().all() else "fewer"
+    )
     return (
         f"Too few events to rank on {target}: it takes {FEWEST_EVENTS} events in {FEWEST_WITH_EVENTS} jurisdictions, "
         f"and this data has {found}. Add more years or states, or choose another target."
     )
 
 
-def ranked(matrix: Matrix, ranking: Ranking, detail: bool = True) -> str:
+def ranked(matrix: Matrix, ranking: Ranking) -> str:
     table, test = ranking.table, ranking.test
     if test is None:
-        return declined(matrix, ranking, detail)
-    common = PER * table["events"].sum() / table["person_years"].sum()
-    high = table[table["low"] > common].sort_values("rate", ascending=False)
+        return declined(matrix, ranking)
+    high = table[table["above"]].sort_values("rate", ascending=False)
     # Beside a population, "clearly above average" narrows a withheld count down.
-    unnamed = is_small(high["events"]) & (not detail)
+    unnamed = high["events"].isna()
     above = list(high["name"][~unnamed]) + ["one or more places with too few events to name"] * int(
         unnamed.any()
     )
@@ -99,9 +98,10 @@ def correlated(matrix: Matrix, ranking: Ranking, character: pd.Series) -> str:
         return f"Across {len(table)} jurisdictions, no attribute rises with {target} more than chance would give."
     named = words.listed([f"“{label}” ({r:.2f})" for label, r in strong.items()])
     sentence = f"Where {target} is common, so {'is' if len(strong) == 1 else 'are'} {named}."
-    if table["overall_rate"].std() > 0:
-        overall = np.corrcoef(table["events"] / table["person_years"], table["overall_rate"])[0, 1]
-        sentence += f" For comparison, its correlation with all {matrix.subject} is {overall:.2f}."
+    if not np.isnan(ranking.with_overall):
+        sentence += (
+            f" For comparison, its correlation with all {matrix.subject} is {ranking.with_overall:.2f}."
+        )
     return sentence
 
 

@@ -1,4 +1,4 @@
-"""The tables of the Jurisdictions page and its downloads. Without `detail`, small counts are withheld."""
+"""The tables of the Jurisdictions page and its downloads."""
 
 from collections.abc import Sequence
 
@@ -7,10 +7,8 @@ import pandas as pd
 
 from analytics import words
 from analytics.nibrs.matrix import Matrix
-from analytics.nibrs.results import Clusters, Profiles, Ranking
-from analytics.privacy import SMALLEST_COUNT
+from analytics.nibrs.results import Clusters, Ranking
 
-WITHHELD = f"A blank stands for a count under {SMALLEST_COUNT}, or a rate from which one could be worked out."
 # The attributes whose shares the quality panel gives.
 _UNKNOWNS = {
     "Victim age": "victim_age_unknown",
@@ -25,20 +23,8 @@ _UNKNOWNS = {
 }
 
 
-def is_small(counts: pd.Series | pd.DataFrame) -> pd.Series | pd.DataFrame:
-    return (counts > 0) & (counts < SMALLEST_COUNT)
-
-
-def visible_ranking(ranking: Ranking, detail: bool) -> pd.DataFrame:
-    table = ranking.table.astype({"events": float, "total": float})
-    if not detail:
-        table.loc[is_small(table["events"]), ["events", "rate", "low", "high"]] = np.nan
-        table.loc[is_small(table["total"]), ["total", "overall_rate"]] = np.nan
-    return table
-
-
-def index_table(ranking: Ranking, detail: bool = True) -> pd.DataFrame:
-    table = visible_ranking(ranking, detail)
+def index_table(ranking: Ranking) -> pd.DataFrame:
+    table = ranking.table
     columns = {
         "Rank": table["rank"],
         "Jurisdiction": table["name"],
@@ -89,26 +75,14 @@ def membership_table(clusters: Clusters) -> pd.DataFrame:
     )
 
 
-def visible_marks(profiles: Profiles, rows: np.ndarray, detail: bool) -> pd.DataFrame:
-    """A mean of a few agencies' shares gives their counts away, so it takes several with enough incidents."""
-    marks = profiles.marks(rows)
-    if detail:
-        return marks
-    counts = profiles.counts.iloc[rows][marks.index]
-    return marks[
-        ~is_small(marks["count"]) & ((is_small(counts).sum() == 0) | ((counts > 0).sum() >= SMALLEST_COUNT))
-    ]
-
-
-def cluster_table(matrix: Matrix, clusters: Clusters, detail: bool) -> pd.DataFrame:
+def cluster_table(matrix: Matrix, clusters: Clusters, marked: Sequence[pd.DataFrame]) -> pd.DataFrame:
     """A row for each cluster: its size, its stability, and what marks it."""
     profiles, rows = clusters.profiles, []
     amount = words.percent if profiles.basis == "shares" else "{:,.0f}".format
-    for label, name in enumerate(clusters.names):
-        members = np.flatnonzero(clusters.partition.labels == label)
+    for label, (name, members) in enumerate(zip(clusters.names, clusters.members, strict=True)):
         marks = [
             f"{matrix.attributes[mark.Index].label} {amount(mark.value)} (typical {amount(mark.typical)})"
-            for mark in visible_marks(profiles, members, detail).head(3).itertuples()
+            for mark in marked[label].head(3).itertuples()
         ]
         largest = profiles.agencies.iloc[members].sort_values("total", ascending=False)["name"]
         steadiness = clusters.stability
@@ -145,9 +119,9 @@ def unknown_shares(matrix: Matrix) -> dict[str, str]:
     return {a.label: key for key, a in matrix.attributes.items() if a.is_unknown}
 
 
-def agency_table(matrix: Matrix, detail: bool) -> pd.DataFrame:
-    """Each agency's counts and gaps. Shares unknown, which imply small counts, come only with `detail`."""
-    agencies = matrix.agencies.sort_values("total" if detail else "name", ascending=not detail, kind="stable")
+def agency_table(matrix: Matrix) -> pd.DataFrame:
+    """Each agency's counts and gaps."""
+    agencies = matrix.agencies.sort_values("total", ascending=False, kind="stable")
     gaps = {
         "Covered by another agency": agencies["covered"],
         "No reports": agencies["months"] == 0,
@@ -155,8 +129,6 @@ def agency_table(matrix: Matrix, detail: bool) -> pd.DataFrame:
         "Part of the year": agencies["months"] < 12 * agencies["years"],
     }
     counts = agencies[["incidents", "total", "victims"]].astype("Int64").dropna(axis=1, how="all")
-    if not detail:
-        counts = counts.mask(is_small(counts).fillna(False) | is_small(counts[["total"]]).to_numpy(bool))
     subject = matrix.subject.capitalize() if matrix.subject != "incidents" else "Chosen incidents"
     table = pd.DataFrame(
         {
@@ -168,7 +140,7 @@ def agency_table(matrix: Matrix, detail: bool) -> pd.DataFrame:
     ).join(
         counts.rename(columns={"incidents": "All incidents", "total": subject, "victims": "Their victims"})
     )
-    if detail:
+    if matrix.has_counts:
         for name, key in unknown_shares(matrix).items():
             table[f"{name}: % unknown"] = (100 * matrix.counts[key] / agencies["total"]).round()
     return table.assign(ORI=table.index)

@@ -33,7 +33,8 @@ def residuals(zones: pd.DataFrame) -> Any:
 
 def trip_lengths(lengths: pd.DataFrame, bin_m: float, units: Units) -> Any:
     """Up to the length that holds nearly every trip."""
-    covered = lengths[["observed", "predicted"]].cumsum().min(axis=1)
+    known = lengths[["observed", "predicted"]].fillna(0)
+    covered = (known.cumsum() / known.sum()).min(axis=1)
     shown = lengths[: min(int((covered < 0.995).sum()) + 1, _MOST_BINS)]
     rows = shown.melt("from_m", var_name="trips", value_name="share")
     rows = rows.assign(

@@ -1,4 +1,4 @@
-"""Map layers of zones, desire lines and street loads. Callers suppress first, so every layer is public."""
+"""Map layers of zones, desire lines and street loads."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -9,29 +9,23 @@ import shapely
 from analytics.spatial.projection import Floats
 from analytics.spatial.streets import Integers, StreetGraph
 from analytics.spatial.zones import Zones
-from analytics.views.colors import FALL_TO_RISE, GRAY, HEAT, Scale, short_number
+from analytics.views.colors import FALL_TO_RISE, GRAY, HEAT, Scale
 from analytics.views.maps import Features
+from analytics.words import amount, short_number
 
 MOST_LINKS = 6_000
-
-
-def amount(trips: float) -> str:
-    """`1,234`, `12` or `0.35`: modeled trips come in fractions."""
-    return f"{trips:,.0f}" if abs(trips) >= 10 else short_number(trips)
 
 
 def zone_values(title: str, zones: Zones, values: Floats, scale: Scale | None = None) -> Features:
     """Zones shaded by a value. One whose value is NaN is left clear."""
     tips = [f"Zone {id}: {amount(value)}" for id, value in zip(zones.ids, values, strict=True)]
     scale = scale or Scale.fitting(values)
-    return Features(title, _outlines(zones), values=values, scale=scale, opacity=0.75, tips=tips, public=True)
+    return Features(title, _outlines(zones), values=values, scale=scale, opacity=0.75, tips=tips)
 
 
 def zone_borders(zones: Zones) -> Features:
     tips = [f"Zone {id}" for id in zones.ids]
-    return Features(
-        "Zones", _outlines(zones), GRAY, size=1, opacity=0.7, filled=False, tips=tips, public=True
-    )
+    return Features("Zones", _outlines(zones), GRAY, size=1, opacity=0.7, filled=False, tips=tips)
 
 
 def desire_lines(
@@ -53,7 +47,7 @@ def desire_lines(
         for o, d, n in zip(origin, dest, trips, strict=True)
     ]
     lines = zones.projection.unproject(shapely.linestrings(curves))
-    return Features(title, lines, color, size=1 + 6 * trips / largest, opacity=0.8, tips=tips, public=True)
+    return Features(title, lines, color, size=1 + 6 * trips / largest, opacity=0.8, tips=tips)
 
 
 def busiest(values: Floats) -> Integers:
@@ -74,9 +68,7 @@ def link_values(
     ]
     size = 1 + 6 * np.abs(shown) / np.abs(shown).max(initial=1e-9)
     scale = scale or Scale.fitting(shown, HEAT[1:])
-    return Features(
-        title, link_lines(graph, links), values=shown, scale=scale, size=size, tips=tips, public=True
-    )
+    return Features(title, link_lines(graph, links), values=shown, scale=scale, size=size, tips=tips)
 
 
 def link_lines(graph: StreetGraph, links: Integers) -> Any:

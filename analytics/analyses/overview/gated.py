@@ -1,0 +1,175 @@
+"""The counts that the Overview's findings are handed."""
+
+from dataclasses import dataclass, replace
+from datetime import timedelta
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import shapely
+
+from analytics.analyses.calendar import calendar, per_day
+from analytics.analyses.context import Context
+from analytics.analyses.gate import gated
+from analytics.analyses.gated import density
+from analytics.analyses.overview.counts import period_counts, week_table
+from analytics.errors import InputError
+from analytics.overview.aoristic import busiest_hours
+from analytics.overview.changes import Span
+from analytics.overview.expected import FEWEST, expected_band
+from analytics.overview.shifts import shifts
+from analytics.privacy import SMALLEST_COUNT, Gate
+from analytics.spatial.projection import Bounds
+from analytics.store.incidents import Incidents
+from analytics.views.maps import Surface
+
+BUSY_HOURS = 4
+# Hours are joined into blocks until the counts that can be shown hold this share of the incidents.
+BLOCK_HOURS, ENOUGH_SHOWN = (1, BUSY_HOURS, 24), 0.7
+
+
+@gated
+def changes(context: Context, gate: Gate, group: str) -> pd.DataFrame:
+    return period_counts(context.incidents, group, gate)
+
+
+@gated
+def undated(context: Context, gate: Gate) -> int:
+    summary = context.incidents.all_dates().summary()
+    return gate.remainder(summary.incidents - summary.dated)
+
+
+@gated
+def trend(context: Context, gate: Gate, unit: str) -> pd.DataFrame:
+    """By the last day of each week or month: Incidents, Incomplete, and the Expected count from Low to High."""
+    incidents, days = context.incidents, calendar(context.incidents)
+    incidents.all_dates().require_any()
+    daily = per_day(incidents.all_dates(), (days.first, days.last))
+    # Weeks count back from the last day, so none is partial.
+    ends = (
+        daily.index + pd.offsets.MonthEnd(0)
+        if unit == "month"
+        else daily.index + pd.to_timedelta(np.arange(len(daily))[::-1] % 7, "D")
+    )
+    short = pd.Series([day in days.late or day in days.gaps for day in daily.index.date], daily.index)
+    rows = pd.DataFrame({"Incidents": daily.groupby(ends).sum(), "Incomplete": short.groupby(ends).any()})
+    rows = rows[daily.groupby(ends).size() >= 7]
+    if len(rows) <= FEWEST:
+        raise InputError(
+            f"A trend needs {FEWEST + 1} {unit}s of data, and this has {len(rows)}. Import more."
+        )
+    # The table of periods gives the sum of four weeks, and the last two of them.
+    fours, back = np.divmod(np.arange(len(rows))[::-1], 4)
+    shown = pd.Series(gate.counts(rows["Incidents"], fours, shown_elsewhere=back < 2), rows.index)
+    # The band follows only what is shown, or its mean would give the rest away.
+    rough = shown.mask(gate.is_few(rows["Incidents"]), (SMALLEST_COUNT - 1) / 2)
+    band = expected_band(rough.mask(rows["Incomplete"]).to_numpy(float))
+    rows = rows.assign(
+        Incidents=shown.astype("Int64"), Expected=band.expected.round(1), Low=band.low, High=band.high
+    )
+    rows.loc[shown.isna(), ["Expected", "Low", "High"]] = np.nan
+    return rows.rename_axis("Ending")[pd.Timestamp(incidents.first or days.first) :]
+
+
+@dataclass(frozen=True)
+class Mapped:
+    surface: Surface
+    incidents: int
+    unmapped: int
+    far: int  # from the rest, and so off the map
+    half_m2: float | None  # the area under the densest half of the incidents
+
+
+@gated
+def mapped(context: Context, gate: Gate) -> Mapped:
+    surface, summary = density(context), context.incidents.summary()
+    unmapped = gate.remainder(summary.incidents - summary.located)
+    if gate.closed:
+        return Mapped(surface, int(surface.values.sum()), unmapped, 0, None)
+    on_map = round(surface.values.sum() * (surface.grid.cell_m / context.units.meters) ** 2)
+    cells = np.sort(surface.values, axis=None)[::-1]
+    half_m2 = float(np.searchsorted(np.cumsum(cells), cells.sum() / 2) + 1) * surface.grid.cell_m**2
+    return Mapped(surface, summary.located, unmapped, max(summary.located - on_map, 0), half_m2)
+
+
+@dataclass(frozen=True)
+class Shifted:
+    """The squares whose count changed beyond chance."""
+
+    before: Span
+    now: Span
+    squares: Any
+    changes: pd.DataFrame  # way (1 or −1), before, now
+    tested: int
+    cell_m: float
+    bounds: Bounds | None
+
+
+@gated
+def shifted(context: Context, gate: Gate, length_days: int) -> Shifted:
+    incidents, length = context.incidents.all_dates(), timedelta(length_days)
+    incidents.require_places()
+    incidents.require_days()
+    days = calendar(context.incidents)
+    now = (days.last - length + timedelta(1), days.last)
+    before = (now[0] - length, now[1] - length)
+    if before[0] < days.first:
+        raise InputError(
+            f"This needs {2 * length.days} days of data. Compare shorter periods, or import more."
+        )
+    rows = replace(incidents, first=before[0], last=now[1]).located()
+    gate.require(len(rows))
+    found = shifts(rows[["lon", "lat"]].to_numpy(), (rows["start"] >= pd.Timestamp(now[0])).to_numpy())
+    way = days.believed(found.direction.ravel(), now, before)
+    cells, grid = np.flatnonzero(way), found.grid
+    counts = {name: gate.counts(getattr(found, name).ravel()[cells]) for name in ("before", "now")}
+    centers, half = grid.centers()[cells], grid.cell_m / 2
+    squares = grid.projection.unproject(shapely.box(*(centers - half).T, *(centers + half).T))
+    table = pd.DataFrame({"way": way[cells], **counts}).astype("Int64")
+    return Shifted(before, now, squares, table, found.tested, grid.cell_m, gate.detail(grid.bounds()))
+
+
+@dataclass(frozen=True)
+class Week:
+    cells: pd.DataFrame  # weekdays down, and the first hour of each block across
+    block_hours: int
+    timed: int
+    untimed: int
+    long: int | None  # with a time window of over an hour
+    busiest: tuple[int, float] | None  # the first of BUSY_HOURS, and their share
+    means: pd.Series | None  # per weekday
+
+
+@gated
+def week(context: Context, gate: Gate) -> Week:
+    incidents = context.incidents
+    hours, summary = week_table(incidents), incidents.summary()
+    for block in BLOCK_HOURS:
+        whole = hours.T.groupby(hours.columns // block * block).sum().T
+        cells = pd.DataFrame(gate.counts(whole, 0, np.arange(7)[:, None]), whole.index, whole.columns)
+        if np.nansum(cells) >= ENOUGH_SHOWN * summary.timed:
+            break
+    gate.require(float(np.nansum(cells)))
+    busiest = None
+    if block <= BUSY_HOURS:
+        at, share = busiest_hours(whole.to_numpy(), BUSY_HOURS // block)
+        busiest = at * block, share
+    long = int(incidents.query("overview/time_windows")["long"].sum())
+    untimed = gate.remainder(summary.incidents - summary.timed)
+    known = not gate.is_few([long, summary.timed - long]).any()
+    return Week(
+        cells, block, summary.timed, untimed, long if known else None, busiest, _means(incidents, gate)
+    )
+
+
+def _means(incidents: Incidents, gate: Gate) -> pd.Series | None:
+    """By the day, since a period may hold five Tuesdays and four Wednesdays."""
+    covered = incidents.period()
+    assert covered
+    span = max(covered[0], incidents.first or covered[0]), min(covered[1], incidents.last or covered[1])
+    days = pd.date_range(*span).day_name().value_counts()
+    inside = replace(incidents, first=span[0], last=span[1])
+    if len(days) < 7 or not inside.summary().timed:
+        return None
+    totals = week_table(inside).sum(axis=1)
+    return None if gate.is_few(totals).any() else totals / days

@@ -1,0 +1,230 @@
+"""Every registered finding, as a default viewer gets it, on data with one planted incident."""
+
+import io
+import json
+import re
+import zipfile
+from dataclasses import replace
+from datetime import date
+
+import numpy as np
+import pandas as pd
+import pytest
+import shapely
+
+from analytics.analyses.briefing import Briefing, Entry
+from analytics.analyses.context import Context, Filter
+from analytics.analyses.findings import all_analyses
+from analytics.analyses.forecast import ComparisonOptions, ForecastOptions, TrendOptions
+from analytics.analyses.overview import OverviewOptions, day_and_hour, weekly
+from analytics.errors import InputError, Withheld
+from analytics.reading import read_incidents, read_layer
+from analytics.reading.nibrs import read_nibrs
+from analytics.reading.trips import read_trips
+from analytics.store.catalogue import Catalogue
+from analytics.store.datasets import add_export
+from analytics.store.layers import add_layer
+from analytics.store.nibrs import add_nibrs
+from analytics.store.series import Crime, save_series
+from analytics.store.trips import add_trips
+from analytics.store.workspaces import create_workspace
+from analytics.travel.plan import Plan
+from analytics.views.deck import deck
+from analytics.views.maps import Features
+from tests.helpers import SAMPLE
+
+# Alone, beyond the city's southwest corner, at the quietest hour.
+LON, LAT, WHEN, ADDRESS, CASE = -101.57731, 42.33417, "2025-12-09 04:37", "77 Planted Way", "ZQ-774411"
+TRACES = re.compile(r"Planted|ZQ-774411|04:37|101\.577[23]|42\.334[12]|Kidnapping")
+
+FILTERS = {
+    "everything": Filter("City"),
+    "a rare offense": Filter("City", ("Arson",)),
+    "one beat lately": Filter("City", areas=("B05",), period="28-days"),
+    "the incident alone": Filter(
+        "City", ("Arson",), period="custom", first=date(2025, 12, 9), last=date(2025, 12, 9)
+    ),
+}
+QUICK = ForecastOptions(windows=2)
+# Options besides a finding's defaults. The first of each are quicker than those, and stand in for them.
+OPTIONS = {
+    OverviewOptions: [OverviewOptions(group) for group in ("offense", "area", "both")],
+    ForecastOptions: [QUICK, replace(QUICK, method="count", boxes=400, cell_m=25)],
+    ComparisonOptions: [ComparisonOptions(("count", "kde"), QUICK)],
+    TrendOptions: [TrendOptions(), TrendOptions(cell_m=50)],
+    Plan: [
+        Plan(closed=("Orchard Rd",)),
+        Plan(model="observed", impedance="observed", closed=("Orchard Rd",)),
+    ],
+}
+# Whole numbers under 5 that count no incidents. A new finding's are taken for counts until they are listed here.
+NO_COUNTS = {
+    *("rank", "hour", "officers", "size", "months reported", "days apart", "bands"),
+    *("low", "high", "expected", "residual", "tolerance"),  # a model's figures
+    *("x", "y", "x2", "y2", "position", "order", "stability"),  # a chart's layout, or a score
+}
+COUNTS = re.compile(r"incidents$|pairs|events|observed|victims|^past", re.I)
+IN_WORDS = re.compile(
+    r"(?<![\d.,–-])[0-4] (solved |external |past |earlier )?(incident|trip|crime|event|pair|case|row)s?\b(?! changed)"
+    r"|(?<![\d.,])[0-4] (start|end|lie|inside|external)\b|\b(had|against|From|to) [0-4]\b(?![.,:]\d|%| days| on)"
+)
+
+
+@pytest.fixture(scope="module")
+def planted(tmp_path_factory):
+    workspace = create_workspace(Catalogue(tmp_path_factory.mktemp("planted") / "data"), "Planted"[::-1])
+    rows = pd.read_csv(SAMPLE / "incidents.csv.gz", dtype=str)
+    rows = rows[rows["occurred_from"] >= "2024-10"].reset_index(drop=True)
+    rows.loc[rows.index[::200], "offense"] = "Arson"
+    rows = rows[(rows["offense"] != "Arson") | (rows["occurred_from"] < "2025-11-20")]
+    one = {"case_number": CASE, "occurred_from": WHEN, "address": ADDRESS, "longitude": LON, "latitude": LAT}
+    extra = pd.DataFrame([one | {"offense": offense, "beat": "B05"} for offense in ("Arson", "Kidnapping")])
+    add_export(workspace, "City", read_incidents(pd.concat([rows, extra.astype(str)])), "city.csv")
+    trips = pd.read_csv(SAMPLE / "solved_cases.csv")
+    trip = trips[:1].assign(case_id=CASE, crime_lon=LON, crime_lat=LAT, offender_id="Planted")
+    add_trips(workspace, "solved", read_trips(pd.concat([trips[:600], trip])))
+    add_layer(workspace, "streets", "streets", read_layer(SAMPLE / "streets.geojson"), "name")
+    add_layer(workspace, "factors", "factors", read_layer(SAMPLE / "factors.csv"), "factor")
+    save_series(
+        workspace, "Series", tuple(Crime(LON + step / 100, LAT, CASE, address=ADDRESS) for step in range(4))
+    )
+    add_nibrs(workspace, read_nibrs([SAMPLE / "nibrs_synthetic.zip"]))
+    return workspace
+
+
+def small_counts(table):
+    for name, column in table.select_dtypes("number").items():
+        values = column.dropna().astype(float)
+        is_count = COUNTS.search(str(name)) and "expected" not in str(name).lower()
+        if is_count or (
+            str(name).lower() not in NO_COUNTS and (values % 1 == 0).all() and values.nunique() > 2
+        ):
+            yield from (
+                f"{name}: {value}" for value in values[(values > 0) & (values < 5)][:1] if "%" not in name
+            )
+
+
+def files_of(download):
+    content = download.build()
+    if not zipfile.is_zipfile(io.BytesIO(content)):
+        return {download.filename: content}
+    with zipfile.ZipFile(io.BytesIO(content)) as archive:
+        return {name: archive.read(name) for name in archive.namelist()}
+
+
+def leaks(finding, units):
+    """What a finding shows of the planted incident, or of any count under 5."""
+    prose = [finding.sentence, *finding.warnings, *finding.notes]
+    prose += [
+        f"{label} had {value}" for label, value in finding.figures if re.search("days|date|rips|reach", label)
+    ]
+    sent, tables, found = [], [] if finding.table is None else [finding.table], []
+    for chart in finding.charts:
+        tables += map(pd.DataFrame, chart.to_dict()["datasets"].values())
+    for download in finding.downloads:
+        for name, content in files_of(download).items():
+            sent.append(content.decode("latin-1"))
+            if name.endswith(".csv"):
+                tables.append(pd.read_csv(io.BytesIO(content)))
+            elif name.endswith(".geojson"):
+                tables.append(
+                    pd.DataFrame(feature["properties"] for feature in json.loads(content)["features"])
+                )
+    if finding.map and finding.map.drawn():
+        sent.append(deck(finding.map, units, "").to_json())
+        for layer in finding.map.drawn():
+            if isinstance(layer, Features):
+                prose += layer.tips or []
+                if shapely.dwithin(layer.geometry, shapely.Point(LON, LAT), 0.002).any() and layer.tips:
+                    found += [f"{layer.title} marks the place"] * (
+                        len(layer.geometry) < 1000 and finding_is_local(layer)
+                    )
+            else:
+                cell = layer.grid.cells(layer.grid.projection.to_meters(LON, LAT))[0]
+                found += [f"{layer.title} shades the place"] * bool(cell >= 0 and layer.values.ravel()[cell])
+                found += [f"{layer.title} is too fine"] * (layer.grid.cell_m < 250)
+                tables.append(pd.DataFrame({"incidents": layer.values.ravel()}))
+    found += [
+        match[0] for text in (*prose, *sent, *(t.to_csv() for t in tables)) if (match := TRACES.search(text))
+    ]
+    found += [text for text in prose if IN_WORDS.search(text)]
+    return found + [count for table in tables for count in small_counts(table)]
+
+
+def finding_is_local(layer):
+    """Counties hold every place, and so mark none."""
+    near = layer.geometry[shapely.dwithin(layer.geometry, shapely.Point(LON, LAT), 0.002)]
+    return bool((shapely.area(near) < 0.01).any())
+
+
+def cases(analysis):
+    for name, chosen in (
+        FILTERS.items() if analysis.page in ("overview", "forecast") else [("no filter", Filter())]
+    ):
+        for options in OPTIONS.get(analysis.options_type) or [analysis.options_type()]:
+            yield name, chosen, options
+
+
+def test_the_walk_knows_every_page():
+    assert {analysis.page for analysis in all_analyses()} == {
+        "overview",
+        "forecast",
+        "profile",
+        "jurisdictions",
+        "travel",
+    }
+
+
+@pytest.mark.parametrize("analysis", all_analyses(), ids=lambda analysis: analysis.key)
+def test_a_default_viewer_finds_neither_the_incident_nor_a_small_count(planted, analysis):
+    shown, entries = [], []
+    for name, chosen, options in cases(analysis):
+        context = Context(planted, chosen, detail=False)
+        try:
+            assert leaks(analysis(context, options), context.units) == [], (name, options)
+            shown.append(name)
+        except InputError as error:
+            assert not (TRACES.search(str(error)) or IN_WORDS.search(str(error))), (name, options)
+        if name not in [chosen for chosen, _ in entries]:
+            entries.append((name, Entry.of(analysis, chosen, options)))
+    assert bool(shown) == analysis.public and "the incident alone" not in shown
+
+    html = Briefing(entries=tuple(entry for _, entry in entries)).html(planted, detail=False)
+    text = re.sub(r"<svg.*?</svg>|<style.*?</style>|<[^>]+>", " ", html, flags=re.S)
+    assert not (TRACES.search(text) or IN_WORDS.search(text) or "Filter: Arson, Dec 9" in text)
+
+
+def test_the_walk_would_see_a_leak(planted):
+    """An owner gets the same findings whole."""
+    leaking = set()
+    for analysis in all_analyses():
+        _, chosen, options = [*cases(analysis)][-1 if analysis.page == "travel" else 0]
+        if analysis.page in ("overview", "travel") or analysis.title in ("Hot spots", "Likelihood index"):
+            context = Context(planted, chosen)
+            leaking |= {analysis.title} if leaks(analysis(context, options), context.units) else set()
+    assert leaking >= {
+        *("Recent incidents", "Against earlier periods", "Heatmap", "Day and hour", "Hot spots"),
+        *("Likelihood index", "Solved trips"),
+    }
+
+
+def test_a_rare_offenses_hours_are_joined_and_its_weeks_do_not_tell_none_from_one(planted):
+    context = Context(planted, FILTERS["a rare offense"], detail=False)
+    cells = day_and_hour(context, OverviewOptions()).charts[0].data
+    assert set(cells["Hour"]) == {"00–24"} and cells["Incidents"].min() >= 5
+    assert weekly(context, OverviewOptions()).charts[0].data["Incidents"].isna().mean() > 0.9
+    with pytest.raises(Withheld, match="fewer than 5"):
+        day_and_hour(replace(context, filter=FILTERS["the incident alone"]), OverviewOptions())
+
+
+def test_four_weeks_total_does_not_give_a_week_back(workspace):
+    days = pd.date_range(end="2025-03-30", periods=12, freq="7D").repeat([9] * 9 + [2, 8, 9])
+    filler = pd.date_range("2025-01-06", "2025-03-30").repeat(9)
+    rows = pd.DataFrame(
+        {"date": days.append(filler).astype(str), "offense": ["Arson"] * len(days) + ["Theft"] * len(filler)}
+    )
+    add_export(workspace, "City", read_incidents(rows), "a.csv")
+    weeks = (
+        weekly(Context(workspace, FILTERS["a rare offense"], detail=False), OverviewOptions()).charts[0].data
+    )
+    assert np.array_equal(weeks["Incidents"].tail(5), [9, np.nan, np.nan, 8, 9], equal_nan=True)
