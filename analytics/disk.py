@@ -34,6 +34,7 @@ def put_in_place(partial: Path, final: Path) -> None:
 def scratch_folder(parent: Path | None = None) -> Iterator[Path]:
     """A folder that only this account can open, by default in the system's temporary folder."""
     parent = parent or Path(tempfile.gettempdir())
+    parent.stat()  # or the lock would create a mistyped folder
     clear_scratch(parent)
     folder = parent / f"{_SCRATCH}{secrets.token_hex(8)}"
     try:

@@ -2,6 +2,8 @@
 
 import json
 import secrets
+import shutil
+import subprocess
 import sys
 from dataclasses import dataclass
 
@@ -15,6 +17,7 @@ from analytics.store.catalogue import Catalogue
 from analytics.store.sample import fill, open_sample
 from analytics.store.workspaces import create_workspace
 from analytics.ui import access, server
+from tests.helpers import need
 
 pytest_plugins = ["tests.live"]
 
@@ -97,3 +100,14 @@ def open_page(sample, monkeypatch):
         return app
 
     return run
+
+
+@pytest.fixture
+def small_disk(tmp_path):
+    mount = ["mount", "-t", "tmpfs", "-o", "size=3m", "tmpfs", tmp_path]
+    need(
+        shutil.which("mount") and not subprocess.run(mount, capture_output=True).returncode,
+        "the right to mount",
+    )
+    yield tmp_path
+    subprocess.run(["umount", "--lazy", tmp_path], check=True)

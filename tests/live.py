@@ -128,6 +128,18 @@ def go_to(page, title):
     settle(page)
 
 
+def open_part(page, name):
+    page.get_by_test_id("stButtonGroup").get_by_text(name, exact=True).click()
+    settle(page)
+
+
+def tick_rows(page, count):
+    table = page.get_by_test_id("stDataFrame").first
+    for row in range(count):
+        table.click(position={"x": 16, "y": 50 + 33 * row}, delay=100)
+        settle(page)
+
+
 def photograph(page, path):
     """The whole page, however long."""
     size = page.viewport_size

@@ -154,7 +154,7 @@ def _read_with_gdal(name: str, source: str, driver: str, **options: str | None) 
             check_shape(name, info["features"], len(info["fields"]))
             about, typed = pyogrio.read_arrow(source, datetime_as_string=True, **options)
         typed.validate(full=True)
-    except (RuntimeError, OSError, ValueError):
+    except (RuntimeError, OSError, ValueError, IndexError):
         raise damaged(name, _DRIVERS[driver]) from None
     if not about["geometry_type"]:
         return from_arrow(name, typed, len(typed))

@@ -44,21 +44,25 @@ def incomplete(archive: Path) -> Path:
 
 def back_up(catalogue: Catalogue, archive: Path) -> Outcome:
     """Write every workspace to a zip. Imports wait; readers do not."""
-    try:
-        with _paused(all_workspaces(catalogue)), scratch_folder(archive.parent) as scratch:
-            snapshot, partial = Catalogue(scratch), scratch / "backup.zip"
-            _copy_catalogue(catalogue, snapshot)
-            whole = {name for name in _listed_files(snapshot) if files.is_whole(catalogue.folder / name)}
-            damaged, notes = _drop_spare(snapshot, whole)
-            partial.touch(0o600)
-            with zipfile.ZipFile(partial, "w", strict_timestamps=False) as zipped:
-                zipped.write(snapshot.file, FILE)
-                for name in sorted(whole & _listed_files(snapshot)):
-                    zipped.write(catalogue.folder / name, name)
-            put_in_place(partial, incomplete(archive) if damaged else archive)
-            return Outcome(len(all_workspaces(snapshot)), [_named(*each) for each in damaged], notes)
-    except (OSError, DiskFault) as error:
-        raise InputError(f"Cannot write {archive}: {cause_of(error)}. Choose another place.") from error
+    with disk_faults(), _paused(all_workspaces(catalogue)):
+        try:
+            with scratch_folder(archive.parent) as scratch:
+                return _write(catalogue, Catalogue(scratch), archive)
+        except (OSError, DiskFault) as error:
+            raise InputError(f"Cannot write {archive}: {cause_of(error)}. Choose another place.") from error
+
+
+def _write(catalogue: Catalogue, snapshot: Catalogue, archive: Path) -> Outcome:
+    _copy_catalogue(catalogue, snapshot)
+    whole = {name for name in _listed_files(snapshot) if files.is_whole(catalogue.folder / name)}
+    damaged, notes = _drop_spare(snapshot, whole)
+    (partial := snapshot.folder / "backup.zip").touch(0o600)
+    with zipfile.ZipFile(partial, "w", strict_timestamps=False) as zipped:
+        zipped.write(snapshot.file, FILE)
+        for name in sorted(whole & _listed_files(snapshot)):
+            zipped.write(catalogue.folder / name, name)
+    put_in_place(partial, incomplete(archive) if damaged else archive)
+    return Outcome(len(all_workspaces(snapshot)), [_named(*each) for each in damaged], notes)
 
 
 def restore(folder: Path, archive: Path) -> Outcome:

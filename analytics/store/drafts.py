@@ -4,7 +4,7 @@ import json
 from collections.abc import Callable
 from typing import Any
 
-from analytics.store.catalogue import now
+from analytics.store.catalogue import Catalogue, now
 from analytics.store.workspace import Workspace
 
 _META = "SELECT meta FROM items WHERE workspace = ? AND kind = 'draft' AND name = ?"
@@ -26,3 +26,12 @@ def change_draft(workspace: Workspace, name: str, change: Callable[[dict[str, An
             "INSERT OR REPLACE INTO items VALUES (?, 'draft', ?, 1, ?, ?, '{}')",
             (workspace.id, name, now(), meta),
         )
+
+
+def drop_unreachable(catalogue: Catalogue) -> None:
+    """A draft's name starts with its link's id. Nobody can open or remove one whose link has ended."""
+    catalogue.run(
+        "DELETE FROM items WHERE kind = 'draft' AND EXISTS (SELECT 1 FROM links "
+        "WHERE items.name LIKE links.id || ' %' AND (revoked IS NOT NULL OR expires < ?))",
+        now(),
+    )

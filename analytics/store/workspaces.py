@@ -12,6 +12,7 @@ from analytics.disk import clear_scratch
 from analytics.errors import InputError
 from analytics.store import files
 from analytics.store.catalogue import FORMAT_VERSION, WORKSPACES, Catalogue, DiskFault, disk_faults, now
+from analytics.store.drafts import drop_unreachable
 from analytics.store.workspace import Workspace, free_name, valid_name
 
 
@@ -90,9 +91,10 @@ def delete_workspace(workspace: Workspace) -> None:
 
 
 def tidy(catalogue: Catalogue) -> None:
-    """Remove what killed imports, deletions and restores left behind."""
+    """Remove what killed imports, deletions and restores left behind, and the drafts of ended links."""
     with suppress(DiskFault):  # on a full disk, the server must still start
         catalogue.run(f"PRAGMA user_version = {FORMAT_VERSION}")  # any write clears an unfinished journal
+        drop_unreachable(catalogue)
     clear_scratch(catalogue.folder)
     clear_scratch()
     for folder in catalogue.folder.glob(f"{WORKSPACES}/*/"):

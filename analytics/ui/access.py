@@ -105,8 +105,9 @@ def current() -> Access:
 def switch_to(link_id: str) -> None:
     """Move this tab to another workspace, carrying over nothing but the open part and the last action's news."""
     parts = {key: st.query_params[key] for key in st.query_params if key.endswith(".part")}
-    for key in set(st.session_state) - {ACTIONS}:
-        st.session_state.pop(key, None)
+    carried = {key: st.session_state[key] for key in [ACTIONS] if key in st.session_state}
+    st.session_state.clear()
+    st.session_state.update(carried)
     st.query_params.from_dict({LINK_PARAMETER: link_id, **parts})
     find()
 
@@ -123,15 +124,18 @@ def claim(workspace: Workspace) -> str:
 def move_to(link_id: str) -> None:
     """For an action: have its tab follow to another link, even if the tab is reloaded before it can."""
     _moves[browser()] = st.session_state["link"], link_id
+    st.session_state["staying"] = False
 
 
 def follow() -> None:
     start, end = _moves.get(browser(), ("", ""))
-    if st.session_state.get("link") == start:
+    if st.session_state.get("link") == start and not st.session_state.get("staying"):
         switch_to(end)
 
 
 def arrived() -> None:
+    """A tab that has drawn a page follows only its own moves."""
+    st.session_state["staying"] = True
     if _moves.get(browser(), ("", ""))[1] == st.session_state["link"]:
         _moves.pop(browser(), None)
 

@@ -9,6 +9,7 @@ from collections import Counter, deque
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any
 from weakref import WeakValueDictionary
 
@@ -43,7 +44,7 @@ Action = Callable[[], Done | str | None]
 
 @dataclass
 class _Tab:
-    waiting: deque[tuple[str, int, Action]] = field(default_factory=deque)
+    waiting: deque[tuple[str, int, Callable[[], object]]] = field(default_factory=deque)
     rounds: Counter[str] = field(default_factory=Counter)  # how often each button has acted
     done: Done | None = None
     told_at: object = None
@@ -71,25 +72,46 @@ def fresh(key: str) -> str:
     return f"{key}:{_tab().rounds[key]}"
 
 
-def queued(action: Action) -> Callable[[], None]:
-    """A callback for an action that can be repeated, such as keeping what was typed."""
-    tab = _tab()
-    return lambda: tab.waiting.append(("", 0, action))
+def after_edits(action: Action) -> Callable[[], None]:
+    """A callback that queues an action behind whatever was typed before the click."""
+    return partial(_tab().waiting.append, ("", 0, action))
 
 
-def text(
-    widget: Callable[..., Any], label: str, value: str, keep: Callable[[str], Any], *, key: str, **style: Any
-) -> None:
-    """A box that shows stored text, and hands over only what this user changed."""
+def on_change(key: str, keep: Callable[[Any], object]) -> dict[str, Any]:
+    """The arguments that make a widget hand its new value to an action, which must bear being repeated."""
     tab = _tab()
 
     def changed() -> None:
-        typed = st.session_state[key]
-        tab.waiting.append(("", 0, lambda: keep(typed)))
+        if (
+            key in st.session_state
+        ):  # or the tab has moved to another workspace, and the value is the old one's
+            value = st.session_state[key]
+            tab.waiting.append(("", 0, partial(keep, value)))
 
-    if st.session_state.get(key) != value:
-        st.session_state[key] = value
-    widget(label, key=key, on_change=changed, **style)
+    return {"key": key, "on_change": changed}
+
+
+def bound(key: str, value: object, keep: Callable[[Any], object]) -> dict[str, Any]:
+    """The arguments that make a widget show `value`, and hand over only what this user changes."""
+    st.session_state[key] = value
+    return on_change(key, keep)
+
+
+def text(
+    widget: Callable[..., Any],
+    label: str,
+    value: str,
+    keep: Callable[[str], object],
+    *,
+    key: str,
+    **style: Any,
+) -> None:
+    """A box for stored text. It is set only when that has changed, since the user may be typing."""
+    widget(
+        label,
+        **(on_change(key, keep) if st.session_state.get(key) == value else bound(key, value, keep)),
+        **style,
+    )
 
 
 def turn(browser: str, link_id: str) -> threading.Lock:
@@ -107,8 +129,10 @@ def perform(granted: access.Access) -> None:
             while tab.waiting:
                 key, drawn, action = tab.waiting.popleft()
                 if drawn == tab.rounds[key]:
-                    tab.rounds[key] += bool(key)
-                    _attempt(action, clears=bool(key))
+                    if key:
+                        tab.rounds[key] += 1
+                        tell(None)
+                    _attempt(action)
 
     place = st.empty()
     if tab.waiting or lock.locked():
@@ -136,14 +160,14 @@ def show_news(view: object) -> None:
         button("Close", lambda: None, key="close", type="tertiary")
 
 
-def _attempt(action: Action, *, clears: bool) -> None:
+def _attempt(action: Callable[[], object]) -> None:
     try:
         done = action()
     except Exception as error:
         if (message := explained(error)) is None:
             raise
         done = Done(message, failed=True)
-    if done or clears:
+    if isinstance(done, Done | str):
         tell(Done(done) if isinstance(done, str) else done)
 
 

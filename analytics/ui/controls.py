@@ -252,11 +252,8 @@ def _bound(
     key: str, value: object, default: object, write: Callable[[str, Any], None] = put
 ) -> dict[str, Any]:
     """The arguments that make a widget show `value`, and write a change back to the settings."""
-    widget = f"control:{key}"
-    st.session_state[widget] = value
 
-    def keep() -> None:
-        new = st.session_state[widget]
+    def keep(new: object) -> None:
         write(key, None if new is None or new == default else new if isinstance(new, list) else [new])
 
-    return {"key": widget, "on_change": keep, "disabled": _locked()}
+    return actions.bound(f"control:{key}", value, keep) | {"disabled": _locked()}

@@ -58,7 +58,7 @@ def button(download: Download, key: str = "", *, primary: bool = False, after_ed
     st.link_button(
         plain(download.label),
         f"/download/{id}",
-        on_click=actions.queued(clicked.set) if clicked else "ignore",
+        on_click=actions.after_edits(clicked.set) if clicked else "ignore",
         icon=":material/download:",
         type="primary" if primary else "secondary",
     )

@@ -21,14 +21,15 @@ def sidebar_filter(context: Context) -> Filter:
         return Filter()
     name = controls.chosen_among(list(datasets), key="dataset")
     offenses, areas, covered = [], [], None
-    if not (viewer := access.current().is_viewer):
-        with suppress(StorageError):  # the page says so, and the rest of it may not need the dataset
+    viewer, counted_as = access.current().is_viewer, []
+    with suppress(StorageError):  # the page says so, and the rest of it may not need the dataset
+        if viewer:
+            # This is refused if the filter's very words would name a few incidents.
+            counted_as = list(gated.offenses(replace(context, filter=_as_set(name))))
+        else:
+            controls.see("offense", Dataset(datasets[name]).standing_for(controls.get("offense")) or None)
             incidents = Incidents.of(datasets[name])
             offenses, areas, covered = incidents.offense_names(), incidents.area_names(), incidents.period()
-        if named := controls.get("offense"):
-            controls.see("offense", Dataset(datasets[name]).standing_for(named))
-    # This is refused if the filter's very words would name a few incidents.
-    counted_as = gated.offenses(replace(context, filter=_as_set(name))) if viewer else ()
     with st.sidebar:
         controls.choice("Dataset", list(datasets), key="dataset")
         for label, key, names in (("Offenses", "offense", offenses), ("Areas", "area", areas)):
@@ -40,7 +41,7 @@ def sidebar_filter(context: Context) -> Filter:
             if controls.choice("Dates", PERIODS, key="period", help=help) == "custom":
                 controls.day("From", key="from", default=covered and covered[0])
                 controls.day("To", key="to", default=covered and covered[1])
-        if counted_as and list(counted_as) != controls.get("offense"):
+        if counted_as and counted_as != controls.get("offense"):
             st.caption(plain(f"These offenses are now counted as {words.listed(counted_as)}."))
     return _as_set(name)
 

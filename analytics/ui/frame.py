@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from analytics.errors import FAULT, InputError, explained
+from analytics.errors import FAULT, explained
 from analytics.store.links import held_by
 from analytics.ui import access, actions, controls, server, show
 from analytics.ui.pages import PAGES, page_file
@@ -74,7 +74,7 @@ def run() -> None:
 def apologize(error: Exception) -> bool:
     """Streamlit logs the traceback; the user gets a sentence."""
     if message := explained(error):
-        show.problem(InputError(message))
+        show.problem(message)
     else:
         st.error(FAULT)
     return True
@@ -98,15 +98,8 @@ def _choose_workspace(granted: access.Access) -> None:
     names = controls.distinct(
         {id: names[id] for id in sorted(names, key=lambda id: (id == access.SAMPLE, names[id], id))}
     )
-    key = f"workspace:{hash(tuple(names.items()))}"
-    st.session_state[key] = granted.id
-    st.sidebar.selectbox(
-        "Workspace",
-        list(names),
-        format_func=names.__getitem__,
-        key=key,
-        on_change=lambda: access.switch_to(st.session_state[key]),
-    )
+    bound = actions.bound(f"workspace:{hash(tuple(names.items()))}", granted.id, access.move_to)
+    st.sidebar.selectbox("Workspace", list(names), format_func=names.__getitem__, **bound)
 
 
 @st.fragment(run_every=WATCH_SECONDS)

@@ -10,7 +10,7 @@ import streamlit as st
 
 from analytics.errors import InputError
 from analytics.reading import ReadOptions, Upload
-from analytics.ui import desk
+from analytics.ui import actions, desk
 
 T = TypeVar("T")
 
@@ -59,10 +59,7 @@ class Pending:
         return result
 
     def bound(self, name: str, value: object, keep: Callable[[Any], object]) -> dict[str, Any]:
-        """The arguments that make a widget show `value`, and hand a change to `keep`."""
-        key = self.key(name)
-        st.session_state[key] = value
-        return {"key": key, "on_change": lambda: keep(st.session_state[key])}
+        return actions.bound(self.key(name), value, keep)
 
     def field(self, name: str, default: object = None) -> dict[str, Any]:
         """The arguments for a widget whose value is kept in `typed`."""

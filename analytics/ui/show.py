@@ -10,7 +10,7 @@ import streamlit as st
 
 from analytics.analyses.context import Context
 from analytics.analyses.findings import Analysis
-from analytics.errors import InputError
+from analytics.errors import InputError, explained
 from analytics.ui import access, actions, briefing, downloads, server
 from analytics.ui.routes import BLANK_STYLE, STREET_STYLE
 from analytics.ui.text import plain
@@ -35,17 +35,19 @@ class Picks:
     set: Callable[[Sequence[int]], None]
 
 
-def problem(error: InputError) -> None:
+def problem(error: InputError | str) -> None:
     st.warning(plain(error), icon=":material/info:")
 
 
 @contextmanager
 def problems() -> Iterator[None]:
-    """Show a user's mistake as a message, and carry on after the block."""
+    """Show whatever has a remedy as a message, and carry on after the block."""
     try:
         yield
-    except InputError as error:
-        problem(error)
+    except Exception as error:
+        if (message := explained(error)) is None:
+            raise
+        problem(message)
 
 
 def finding(
@@ -113,12 +115,12 @@ def table(rows: pd.DataFrame, *, picks: Picks | None = None, **style: Any) -> No
         return
     key, ticked = f"table:{picks.key}", picks.get()
 
-    def selected() -> list[int]:
-        return sorted(st.session_state[key]["selection"]["rows"]) if key in st.session_state else []
+    def keep(state: Any) -> None:
+        picks.set(state["selection"]["rows"])
 
-    if selected() != ticked:
+    if sorted(st.session_state.get(key, {"selection": {"rows": []}})["selection"]["rows"]) != ticked:
         st.session_state[key] = {"selection": {"rows": ticked}}
-    st.dataframe(rows, key=key, on_select=actions.queued(lambda: picks.set(selected())), **style)
+    st.dataframe(rows, key=key, on_select=actions.on_change(key, keep)["on_change"], **style)
 
 
 def map(shown: Map, context: Context, key: str, *, picks: Picks | None = None) -> None:
@@ -142,25 +144,21 @@ def map(shown: Map, context: Context, key: str, *, picks: Picks | None = None) -
     # The browser's own selection cannot be set from here, so only its changes count.
     widget, seen = f"map:{key}:{picks.key}", st.session_state.setdefault(f"clicked:{key}", set())
 
-    def selected() -> set[int]:
-        return {
-            record["i"]
-            for records in st.session_state[widget]["selection"]["objects"].values()
-            for record in records
-        }
+    def selected(state: Any) -> set[int]:
+        return {record["i"] for records in state["selection"]["objects"].values() for record in records}
 
-    def clicked() -> None:
-        if (
-            len(changed := selected() ^ seen) == 1 or selected()
-        ):  # a click beside the features clears them all
+    def clicked(state: Any) -> None:
+        if len(changed := selected(state) ^ seen) == 1 or selected(
+            state
+        ):  # a click beside them clears them all
             picks.set(sorted(changed ^ set(picks.get())))
         seen.symmetric_difference_update(changed)
 
-    canvas.pydeck_chart(
-        chart, height=HEIGHT, selection_mode="multi-object", on_select=actions.queued(clicked), key=widget
+    on_select = actions.on_change(widget, clicked)["on_change"]
+    state = canvas.pydeck_chart(
+        chart, height=HEIGHT, selection_mode="multi-object", on_select=on_select, key=widget
     )
-    seen.clear()
-    seen.update(selected())
+    seen.symmetric_difference_update(selected(state) ^ seen)
 
 
 def _street_map_switch(context: Context, key: str) -> bool:
@@ -168,14 +166,12 @@ def _street_map_switch(context: Context, key: str) -> bool:
     if not origin:
         return False
     on = bool(st.session_state.get("street map", context.workspace.preferences().get("street_map")))
-    widget = f"street map:{key}"
 
-    def keep() -> None:
-        st.session_state["street map"] = st.session_state[widget]
+    def keep(new: bool) -> None:
+        st.session_state["street map"] = new
         if (granted := access.current()).can_edit:
-            granted.workspace.prefer(street_map=st.session_state[widget])
+            granted.workspace.prefer(street_map=new)
 
-    st.session_state[widget] = on
     help = plain(f"Loads map tiles from {origin}, which can then tell where you are looking.")
-    st.toggle("Street map", key=widget, on_change=keep, help=help)
+    st.toggle("Street map", help=help, **actions.bound(f"street map:{key}", on, keep))
     return on

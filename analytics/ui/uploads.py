@@ -6,6 +6,7 @@ from typing import Any
 
 import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
+from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from analytics import words
 from analytics.errors import InputError
@@ -25,10 +26,14 @@ def box(label: str, *, key: str, several: bool = False, **style: Any) -> Pending
         return None
     widget = f"upload:{key}:{st.session_state.get(f'taken:{key}', 0)}"
 
-    def take() -> None:
+    def take(chosen: object) -> None:
         """Streamlit's own box forgets its file with the page, so it is emptied at once."""
-        files = st.session_state.get(widget) or []
-        if not (files := files if isinstance(files, list) else [files]):
+        files = [
+            file
+            for file in (chosen if isinstance(chosen, list) else [chosen])
+            if isinstance(file, UploadedFile)
+        ]
+        if not files:
             return
         earlier = held.uploads if several and (held := pending.in_box(key)) else []
         pending.put(key, Pending(key, [*earlier, *(Upload(file.name, file.getvalue()) for file in files)]))
@@ -37,9 +42,7 @@ def box(label: str, *, key: str, several: bool = False, **style: Any) -> Pending
             for file in files:
                 run.uploaded_file_mgr.remove_file(run.session_id, file.file_id)  # type: ignore[attr-defined]
 
-    st.file_uploader(
-        label, accept_multiple_files=several, key=widget, on_change=actions.queued(take), **style
-    )
+    st.file_uploader(label, accept_multiple_files=several, **actions.on_change(widget, take), **style)
     if waiting := pending.in_box(key):
         with st.container(horizontal=True, vertical_alignment="center"):
             names = words.listed([upload.name for upload in waiting.uploads], 8)

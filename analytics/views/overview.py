@@ -42,13 +42,14 @@ def weekly_chart(rows: pd.DataFrame, unit: str) -> Any:
 
 
 def week_chart(cells: pd.DataFrame) -> Any:
-    """`cells` has Day, Hour and Incidents."""
+    """`cells` has Day, Hour and Incidents. A day or an hour that is all blank keeps its place."""
+    hours = alt.Scale(domain=cells["Hour"].drop_duplicates().tolist())
     return (
         alt.Chart(cells)
         .mark_rect()
         .encode(
-            x=alt.X("Hour:O", title="Hour of the day", axis=alt.Axis(labelAngle=0)),
-            y=alt.Y("Day:N", sort=WEEKDAYS, title=None),
+            x=alt.X("Hour:O", title="Hour of the day", scale=hours, axis=alt.Axis(labelAngle=0)),
+            y=alt.Y("Day:N", scale=alt.Scale(domain=WEEKDAYS), title=None),
             color=alt.Color("Incidents:Q", scale=alt.Scale(range=["#fffbe6", *HEAT], zero=True)),
             tooltip=["Day:N", "Hour:O", alt.Tooltip("Incidents:Q", format=",.1f")],
         )

@@ -1,19 +1,23 @@
 """Local and hosted mode, the documented proxy, and sign-in, all on loopback."""
 
 import http.client
+import json
 import re
 import shutil
 import subprocess
 
+import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
 from analytics.paths import ROOT
+from analytics.store import trash
 from analytics.store.catalogue import Catalogue
 from analytics.store.links import create_link
-from analytics.store.workspaces import all_workspaces
+from analytics.store.workspaces import all_workspaces, create_workspace
+from tests.data.exports import add, crimes
 from tests.helpers import SAMPLE, need
-from tests.live import free_port, listening, serving, settle, visit
+from tests.live import free_port, listening, log_of, serving, settle, visit
 
 KEY = "a-long-enough-operator-key"
 WEBSOCKET = {
@@ -126,6 +130,15 @@ def test_behind_nginx_with_the_operators_key_and_a_large_upload(data_dir, tmp_pa
     assert token not in (tmp_path / "access.log").read_text() + (tmp_path / "nginx.log").read_text()
 
 
+ACCOUNTS = [
+    ({"sub": "other", "email": "someone@notpolice.example", "email_verified": True}, "may not create"),
+    ({"sub": "unverified", "email": "chief@police.example"}, "has not verified that address"),
+    ({"sub": "nameless"}, "sent no email address"),
+    ({"sub": "entra", "roles": ["Analyst"]}, None),
+    ({"sub": "analyst", "email": "Analyst@police.example", "email_verified": True}, None),
+]
+
+
 def test_sign_in_admits_only_the_allow_list(data_dir, tmp_path, new_tab):
     provider = need(shutil.which("oidc-provider-mock"), "oidc-provider-mock on the PATH (see .ci/run)")
     port, provider_port = free_port(), free_port()
@@ -134,25 +147,73 @@ def test_sign_in_admits_only_the_allow_list(data_dir, tmp_path, new_tab):
         "--oidc-metadata-url": f"http://127.0.0.1:{provider_port}/.well-known/openid-configuration",
         "--oidc-client-id": "beatlens",
         "--oidc-client-secret": "secret",
-        "--allow": "@police.example",
+        "--allow": "@police.example,roles=Analyst",
     }
+    users = [f"--user-claims={json.dumps(claims)}" for claims, _ in ACCOUNTS]
     with (
-        listening([provider, "--port", provider_port], provider_port, tmp_path / "provider.log"),
+        listening([provider, "--port", provider_port, *users], provider_port, tmp_path / "provider.log"),
         serving(data_dir, *(word for pair in options.items() for word in pair), port=port) as url,
     ):
-        for email, admitted in (("someone@notpolice.example", False), ("Analyst@police.example", True)):
+        for claims, refusal in ACCOUNTS:
             page = new_tab()
             # The provider's own form names a stylesheet on the internet.
             page.route("https://**/*.css", lambda route: route.abort())
             visit(page, f"{url}/data")
             page.get_by_role("button", name="Sign in").click()
-            page.locator("input[name=sub]").fill(email)
+            page.locator("input[name=sub]").fill(claims["sub"])
             page.locator("input[name=sub]").press("Enter")
-            settle(page)
+            page.wait_for_url(f"{url}/**")
             visit(page, f"{url}/data")
-            expect(page.get_by_text("Signed in as")).to_be_visible()
-            expect(page.get_by_role("button", name="Create workspace")).to_have_count(int(admitted))
+            expect(page.get_by_text("Signed in as")).to_contain_text(refusal or "")
+            expect(page.get_by_role("button", name="Create workspace")).to_have_count(int(not refusal))
         page.get_by_label("Name of your new workspace").fill("North")
-        page.get_by_role("button", name="Create workspace").click()
+        page.get_by_role("button", name="Create workspace").evaluate("it => { it.click(); it.click() }")
         expect(page.locator("input[type=file]").first).to_be_attached()
     assert [workspace.name for workspace in all_workspaces(Catalogue(data_dir))] == ["North"]
+
+
+def test_a_command_prints_a_link_that_works_on_the_hosted_server(workspace, data_dir, beatlens):
+    port = free_port()
+    with serving(data_dir, "--public-url", "https://beatlens.example", "--operator-key", KEY, port=port):
+        assert ask(port, Host="beatlens.example").status == 200
+        link = beatlens("workspaces", "test", "--json").json["workspaces"][0]["owner_link"]
+        assert ask(port, link.removeprefix("https://beatlens.example"), Host="beatlens.example").status == 303
+
+
+def test_an_upload_never_rests_on_disk(data_dir, tmp_path, new_tab, monkeypatch):
+    (temporary := tmp_path / "tmp").mkdir()
+    monkeypatch.setenv("TMPDIR", str(temporary))
+    large = pd.read_csv(SAMPLE / "incidents.csv.gz").assign(note="Zqxmarker " * 10).to_csv().encode()
+    assert len(large) > 2**22
+    page = new_tab()
+    with serving(data_dir) as url:
+        visit(page, f"{url}/data")
+        page.locator("input[type=file]").set_input_files(
+            {"name": "a.csv", "mimeType": "text/csv", "buffer": large}
+        )
+        expect(page.get_by_role("button", name="Import", exact=True)).to_be_visible()
+        files = [path for folder in (temporary, data_dir) for path in folder.rglob("*") if path.is_file()]
+        assert not [path for path in files if b"Zqxmarker" in path.read_bytes()]
+    assert f"SPOOLED {temporary}" not in log_of(data_dir).read_text()
+
+
+def test_a_full_disk_and_a_deleted_dataset_get_an_answer_in_words(small_disk, tmp_path_factory, new_tab):
+    workspace = create_workspace(Catalogue(small_disk / "data"), "Test")
+    add(workspace, crimes(0, 300))
+    (data_dir := tmp_path_factory.mktemp("linked") / "data").symlink_to(workspace.catalogue.folder)
+    token = create_link(workspace, "Chief", "viewer", pages=["overview"])
+    chief, deputy = new_tab(), new_tab()
+    with serving(data_dir) as url:
+        visit(chief, f"{url}/s/{token}")
+        (small_disk / "filler").write_bytes(bytes(shutil.disk_usage(small_disk).free))
+        visit(chief, f"{url}/s/{token}")
+        download = url + chief.get_by_role("link", name="CSV").get_attribute("href")
+        assert b"Incidents" in chief.request.get(download).body()
+        refused = deputy.request.get(f"{url}/s/{token}")
+        assert refused.status == 503 and "Free some disk space" in refused.text()
+
+        (small_disk / "filler").unlink()
+        trash.discard(workspace, workspace.item("dataset"))
+        gone = chief.request.get(download)
+        assert gone.status == 400 and "has been deleted" in gone.text()
+    assert "Missing from the workspace's log" in log_of(data_dir).read_text()

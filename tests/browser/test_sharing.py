@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 
 from analytics.store import links
 from tests.helpers import MARKER, marked_city
-from tests.live import go_to, log_of, serving, settle, visit
+from tests.live import go_to, log_of, open_part, serving, visit
 
 REFUSAL = "This link does not work"
 
@@ -17,11 +17,6 @@ def recorded(page):
     page.on("websocket", lambda socket: socket.on("framereceived", lambda frame: frames.append(frame)))
     page.on("response", lambda r: responses.append(r) if r.ok and "/static/" not in r.url else None)
     return lambda: b"".join([*frames, *(page.request.get(response.url).body() for response in responses)])
-
-
-def open_part(page, name):
-    page.get_by_test_id("stButtonGroup").get_by_text(name, exact=True).click()
-    settle(page)
 
 
 def test_share_view_revoke_and_expire(workspace, data_dir, new_tab):
@@ -66,6 +61,7 @@ def test_share_view_revoke_and_expire(workspace, data_dir, new_tab):
         owner.keyboard.press("Escape")
         go_to(owner, "Share")
         owner.get_by_role("button", name="Revoke").click()
+        owner.get_by_role("button", name="Revoke it").click()
         expect(viewer.get_by_text(REFUSAL)).to_be_visible()
         expect(viewer.get_by_text("caught")).to_have_count(0)
         assert viewer.request.get(download).status == 404

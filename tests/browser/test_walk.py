@@ -7,14 +7,7 @@ from analytics.reading import read_incidents
 from analytics.store.datasets import add_export
 from analytics.store.links import owner_token
 from tests.helpers import SAMPLE
-from tests.live import free_port, go_to, serving, settle, visit
-
-
-def pick_incidents(page, count):
-    table = page.get_by_test_id("stDataFrame").first
-    for row in range(count):
-        table.click(position={"x": 16, "y": 50 + 33 * row}, delay=100)
-        settle(page)
+from tests.live import free_port, go_to, serving, settle, tick_rows, visit
 
 
 def test_upload_forecast_profile_and_restart(data_dir, new_tab):
@@ -37,7 +30,7 @@ def test_upload_forecast_profile_and_restart(data_dir, new_tab):
         assert '"rank": 1' in download.value.path().read_text()
 
         go_to(page, "Offender profile")
-        pick_incidents(page, 4)
+        tick_rows(page, 4)
         expect(page.get_by_text("not evidence")).to_be_visible()
         profile = page.get_by_text("Start around").inner_text()
         page.get_by_role("button", name="Save series").click()
@@ -65,7 +58,7 @@ def test_pins_picked_on_the_overview_become_a_profile(workspace, data_dir, new_t
         page.wait_for_timeout(2000)
         page.get_by_test_id("stDeckGlJsonChart").click(delay=100)
         expect(page.get_by_role("button", name="Profile the 1 picked")).to_be_visible()
-        pick_incidents(page, 2)
+        tick_rows(page, 2)
         page.get_by_role("button", name="Profile the 3 picked").click()
         expect(page.get_by_text("3 crimes, not saved")).to_be_visible()
         expect(page.get_by_text("not evidence")).to_be_visible()

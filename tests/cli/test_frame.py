@@ -4,12 +4,14 @@ import subprocess
 import sys
 from dataclasses import fields
 
+import duckdb
 import pytest
 
+from analytics import memory
 from analytics.paths import ROOT
 from analytics.settings import Settings
-from analytics.store.links import redeem
-from tests.helpers import SAMPLE
+from analytics.store.links import owner_token, redeem
+from tests.helpers import SAMPLE, text_of
 
 
 def test_help_imports_no_numerical_library():
@@ -40,7 +42,7 @@ def test_a_busy_port_gets_a_message(beatlens):
 
 
 def test_workspaces_issues_a_working_owner_link(beatlens, workspace):
-    (listed,) = beatlens("workspaces", "--json").json["workspaces"]
+    (listed,) = beatlens("workspaces", "test", "--json").json["workspaces"]
     link = redeem(
         workspace.catalogue, listed["owner_link"].removeprefix("http://localhost:8501/s/"), "browser"
     )
@@ -68,3 +70,26 @@ def test_brief_writes_one_file_that_needs_no_network(beatlens, tmp_path):
     assert "The 28 days to Dec 14, 2025 had 138 incidents" in html
     assert "Source: incidents.csv.gz" in html and "Incidents per sq mi" in html and "Left out." not in html
     assert "<script" not in html and set(re.findall(r'(?:src|href)="(\w+):', html)) == {"data"}
+
+
+def test_listing_workspaces_changes_nothing(workspace, beatlens):
+    token = owner_token(workspace)
+    before = workspace.catalogue.file.read_bytes()
+    assert beatlens("workspaces", "--json").json["workspaces"][0]["owner_link"] is None
+    assert workspace.catalogue.file.read_bytes() == before and redeem(workspace.catalogue, token, "b")
+
+
+@pytest.mark.parametrize("command", [["workspaces"], ["workspaces", "Unit"], ["backup", "b.zip"]])
+def test_a_mistyped_data_folder_is_named_and_not_created(beatlens, tmp_path, command):
+    done = beatlens(*command, "--data-dir", tmp_path / "typo")
+    assert "--data-dir" in done.out + done.err and not (tmp_path / "typo").exists()
+
+
+def test_running_out_of_memory_has_a_remedy(beatlens, open_page, monkeypatch):
+    connect = duckdb.connect
+    monkeypatch.setattr(duckdb, "connect", lambda config: connect(config=config | {"memory_limit": "100KB"}))
+    memory.forget()
+    done = beatlens("forecast", SAMPLE / "incidents.csv.gz", "--out", "boxes.csv")
+    assert done.code == 2 and "ran out of memory. Choose fewer" in done.err
+    app = open_page("overview")
+    assert "ran out of memory. Choose fewer" in text_of(app) and not app.error

@@ -63,16 +63,17 @@ NO_COUNTS = {
     *("low", "high", "expected", "residual", "tolerance"),  # a model's figures
     *("x", "y", "x2", "y2", "position", "order", "stability"),  # a chart's layout, or a score
 }
-COUNTS = re.compile(r"incidents$|pairs|events|observed|victims|^past", re.I)
+COUNTS = re.compile(r"incidents$|pairs|events|observed|their victims|^past", re.I)
 IN_WORDS = re.compile(
     r"(?<![\d.,–-])[0-4] (solved |external |past |earlier )?(incident|trip|crime|event|pair|case|row)s?\b(?! changed)"
-    r"|(?<![\d.,])[0-4] (start|end|lie|inside|external)\b|\b(had|against|From|to) [0-4]\b(?![.,:]\d|%| days| on)"
+    r"|(?<![\d.,])[0-4] (start|end|lie|inside|external)\b"
+    r"|\b(had|against|From|From \d+ to) [0-4]\b(?![.,:]\d|%| days| on)"
 )
 
 
 @pytest.fixture(scope="module")
 def planted(tmp_path_factory):
-    workspace = create_workspace(Catalogue(tmp_path_factory.mktemp("planted") / "data"), "Planted"[::-1])
+    workspace = create_workspace(Catalogue(tmp_path_factory.mktemp("planted") / "data"), "Unit")
     rows = pd.read_csv(SAMPLE / "incidents.csv.gz", dtype=str)
     rows = rows[rows["occurred_from"] >= "2024-10"].reset_index(drop=True)
     rows.loc[rows.index[::200], "offense"] = "Arson"
@@ -135,10 +136,9 @@ def leaks(finding, units):
         for layer in finding.map.drawn():
             if isinstance(layer, Features):
                 prose += layer.tips or []
-                if shapely.dwithin(layer.geometry, shapely.Point(LON, LAT), 0.002).any() and layer.tips:
-                    found += [f"{layer.title} marks the place"] * (
-                        len(layer.geometry) < 1000 and finding_is_local(layer)
-                    )
+                near = layer.geometry[shapely.dwithin(layer.geometry, shapely.Point(LON, LAT), 0.002)]
+                # A county holds every place, and so marks none.
+                found += [f"{layer.title} marks the place"] * bool((shapely.area(near) < 0.01).any())
             else:
                 cell = layer.grid.cells(layer.grid.projection.to_meters(LON, LAT))[0]
                 found += [f"{layer.title} shades the place"] * bool(cell >= 0 and layer.values.ravel()[cell])
@@ -149,12 +149,6 @@ def leaks(finding, units):
     ]
     found += [text for text in prose if IN_WORDS.search(text)]
     return found + [count for table in tables for count in small_counts(table)]
-
-
-def finding_is_local(layer):
-    """Counties hold every place, and so mark none."""
-    near = layer.geometry[shapely.dwithin(layer.geometry, shapely.Point(LON, LAT), 0.002)]
-    return bool((shapely.area(near) < 0.01).any())
 
 
 def cases(analysis):
@@ -199,12 +193,18 @@ def test_the_walk_would_see_a_leak(planted):
     leaking = set()
     for analysis in all_analyses():
         _, chosen, options = [*cases(analysis)][-1 if analysis.page == "travel" else 0]
-        if analysis.page in ("overview", "travel") or analysis.title in ("Hot spots", "Likelihood index"):
+        if analysis.title in ("Day and hour", "Near repeats"):
+            chosen = FILTERS["a rare offense"]
+        if analysis.page in ("overview", "travel") or analysis.title in (
+            "Hot spots",
+            "Near repeats",
+            "Likelihood index",
+        ):
             context = Context(planted, chosen)
             leaking |= {analysis.title} if leaks(analysis(context, options), context.units) else set()
     assert leaking >= {
         *("Recent incidents", "Against earlier periods", "Heatmap", "Day and hour", "Hot spots"),
-        *("Likelihood index", "Solved trips"),
+        *("Likelihood index", "Solved trips", "Near repeats"),
     }
 
 

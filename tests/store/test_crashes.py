@@ -4,18 +4,23 @@ import multiprocessing
 import random
 import shutil
 import subprocess
+import sys
+import tempfile
 import time
 
 import pandas as pd
 import pytest
 
+from analytics.disk import scratch_folder
 from analytics.errors import InputError
-from analytics.reading import read_incidents
+from analytics.reading import read_incidents, read_layer
 from analytics.store.catalogue import Catalogue
 from analytics.store.datasets import add_export
 from analytics.store.incidents import Incidents
-from analytics.store.workspaces import create_workspace, tidy
-from tests.helpers import need
+from analytics.store.links import redeem
+from analytics.store.workspaces import all_workspaces, create_workspace, tidy
+from analytics.views.exports import write_layer
+from tests.helpers import SAMPLE, need
 
 ROWS = 5_000
 
@@ -75,17 +80,6 @@ def test_an_import_killed_at_50_random_moments(workspace):
     assert set(outcomes) == {ROWS, 2 * ROWS}
 
 
-@pytest.fixture
-def small_disk(tmp_path):
-    mount = ["mount", "-t", "tmpfs", "-o", "size=3m", "tmpfs", tmp_path]
-    need(
-        shutil.which("mount") and not subprocess.run(mount, capture_output=True).returncode,
-        "the right to mount",
-    )
-    yield tmp_path
-    subprocess.run(["umount", "--lazy", tmp_path], check=True)
-
-
 @pytest.mark.parametrize("room", [0, 20_000, 100_000])
 def test_an_import_that_hits_a_full_disk(small_disk, room):
     workspace = create_workspace(Catalogue(small_disk / "data"), "Test")
@@ -97,3 +91,64 @@ def test_an_import_that_hits_a_full_disk(small_disk, room):
     (small_disk / "filler").unlink()
     add_export(workspace, "Weekly", export(1), "week.csv")
     assert count(workspace) == 2 * ROWS
+
+
+def killed_at(function, *arguments):
+    """Run a command that is killed as it reaches a function, and leaves nothing time to clean up."""
+    module, _, name = function.rpartition(".")
+    script = f"import os, {module} as m; from analytics.cli import main; m.{name} = lambda *a, **k: os._exit(9); main()"
+    assert subprocess.run([sys.executable, "-c", script, *map(str, arguments)]).returncode == 9
+
+
+def test_a_killed_first_import_gives_its_link_when_run_again(data_dir, beatlens):
+    command = "import", SAMPLE / "open_series.csv", "--workspace", "Unit", "--json"
+    killed_at("analytics.store.datasets.rules.save", *command)
+    token = beatlens(*command).json["owner_link"].rpartition("/")[2]
+    again = beatlens(*command).json
+    assert again["owner_link"] is None and "beatlens workspaces" in again["notes"][-1]
+    assert redeem(Catalogue(data_dir), token, "browser").role == "owner"
+
+
+def test_first_imports_at_once_make_one_workspace(data_dir):
+    script = "from analytics.cli import main; main()"
+    command = [sys.executable, "-c", script, "import", SAMPLE / "open_series.csv", "--workspace", "Unit"]
+    runs = [subprocess.Popen(command, stdout=subprocess.PIPE, text=True) for _ in range(3)]
+    assert sum("/s/" in run.communicate()[0] for run in runs) == 1
+    assert [run.returncode for run in runs] == [0] * 3
+    assert [len(each.items("dataset")) for each in all_workspaces(Catalogue(data_dir))] == [1]
+
+
+def test_a_killed_restore_leaves_nothing_after_the_next_start(workspace, tmp_path, beatlens):
+    add_export(workspace, "Weekly", export(0), "first.csv")
+    beatlens("backup", tmp_path / "b.zip")
+    add_export(workspace, "Weekly", export(1), "week.csv")
+    killed_at("analytics.store.backup._copy_catalogue", "restore", tmp_path / "b.zip", "--replace")
+    assert list(workspace.catalogue.folder.glob(".beatlens-scratch-*/"))
+    assert not litter(workspace) and count(workspace) == 2 * ROWS
+
+
+def test_a_map_file_that_was_being_read_is_private_and_gone_after_the_next_start(
+    workspace, tmp_path, monkeypatch
+):
+    (temporary := tmp_path / "tmp").mkdir()
+    monkeypatch.setenv("TMPDIR", str(temporary))
+    monkeypatch.setattr(tempfile, "tempdir", str(temporary))
+    write_layer(tmp_path / "a.gpkg", read_layer(SAMPLE / "beats.geojson"))
+    killed_at("analytics.reading.features._read_with_gdal", "inspect", tmp_path / "a.gpkg")
+    assert [path.parent.stat().st_mode & 0o777 for path in temporary.rglob("*.gpkg")] == [0o700]
+    with scratch_folder() as in_use:
+        tidy(workspace.catalogue)
+        assert [path for path in temporary.iterdir() if path.is_dir()] == [in_use]
+    assert not list(temporary.iterdir())
+
+
+def test_a_full_disk_leaves_last_weeks_briefing_and_backup(workspace, small_disk, beatlens):
+    add_export(workspace, "Weekly", read_incidents(SAMPLE / "open_series.csv"), "first.csv")
+    for name in ("monday.html", "monday.zip"):
+        (small_disk / name).write_text("last week's")
+    (small_disk / "filler").write_bytes(bytes(shutil.disk_usage(small_disk).free - 4096))
+    brief = beatlens("brief", "--workspace", "Test", "--out", small_disk / "monday.html")
+    for done in (brief, beatlens("backup", small_disk / "monday.zip")):
+        assert done.code == 2 and "Cannot write" in done.err and str(small_disk) in done.err
+    assert [path.read_text() for path in small_disk.glob("monday.*")] == ["last week's"] * 2
+    assert len(list(small_disk.iterdir())) == 3

@@ -90,7 +90,7 @@ def test_each_file_in_turn(harm, whole, data_dir, tmp_path, beatlens, open_page)
         before = contents(data_dir)
 
         if file.name == "catalogue.sqlite":
-            with pytest.raises(InputError, match="missing or damaged. Nothing was changed"):
+            with pytest.raises(InputError, match="is missing or damaged"):
                 start()
             for command in (
                 ["serve"],

@@ -1,7 +1,8 @@
 from datetime import UTC, datetime, timedelta
 
 from analytics.store import links
-from analytics.store.workspaces import create_workspace
+from analytics.store.drafts import change_draft, load_draft
+from analytics.store.workspaces import create_workspace, tidy
 from analytics.ui.access import resolve
 
 
@@ -18,7 +19,7 @@ def test_expiry_and_revocation_end_access(workspace):
         workspace.catalogue, links.create_link(workspace, "Old", "viewer", expires=past), "b"
     )
     link = links.redeem(workspace.catalogue, links.create_link(workspace, "New", "viewer", expires=soon), "b")
-    assert resolve("b", link.id).workspace == workspace
+    assert resolve("b", link.id).workspace.id == workspace.id
     links.revoke(workspace, link)
     assert resolve("b", link.id) is None
 
@@ -42,3 +43,14 @@ def test_a_fresh_owner_link_retires_the_last_and_keeps_its_browsers(workspace):
         workspace.catalogue, second, "c"
     )
     assert resolve("b", link.id).is_owner
+
+
+def test_an_ended_links_drafts_go_at_the_next_start(workspace):
+    for name in ("Stays", "Goes"):
+        links.create_link(workspace, name, "editor")
+    goes, stays = links.links_of(workspace)
+    for link in (goes, stays):
+        change_draft(workspace, f"{link.id} addresses", lambda _: {"rows": 1})
+    links.revoke(workspace, goes)
+    tidy(workspace.catalogue)
+    assert [load_draft(workspace, f"{link.id} addresses") for link in (goes, stays)] == [{}, {"rows": 1}]

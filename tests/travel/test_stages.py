@@ -5,7 +5,6 @@ import pandas as pd
 import pytest
 
 from analytics.analyses.travel import stages
-from analytics.analyses.travel.routes import link_names
 from analytics.analyses.travel.scenario import what_if
 from analytics.errors import InputError
 from analytics.reading.zones import read_zones
@@ -96,9 +95,9 @@ def test_a_changed_attribute_moves_trips_by_its_coefficient(town):
 @pytest.mark.parametrize("distance", ["straight", "streets"])
 def test_a_closed_street_carries_nothing(town, distance):
     before = stages.assign(town, Plan(distance=distance)).loads
-    name = link_names(town)[before.volume.argmax()]
+    name = town.link_names()[before.volume.argmax()]
     after = what_if(town, Plan(distance=distance, closed=(name.upper(),))).routing.loads
-    assert after.volume[link_names(town) == name].sum() == 0
+    assert after.volume[town.link_names() == name].sum() == 0
     total = before.assigned + before.intrazonal
     assert after.assigned + after.unassigned + after.intrazonal == pytest.approx(total)
 

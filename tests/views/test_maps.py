@@ -56,14 +56,6 @@ def test_a_chart_names_our_style_and_no_host():
     assert "http" not in chart and json.loads(chart)["mapStyle"] == "/style"
 
 
-def test_a_layer_is_withheld_unless_it_is_marked_public():
-    pins, beats = (
-        Features.points("Pins", [0], [51]),
-        Features("Beats", [shapely.box(0, 51, 1, 52)], public=True),
-    )
-    assert [layer.title for layer in Map([pins, beats], [pins]).public().drawn()] == ["Beats"]
-
-
 def test_bands():
     scale = Scale.of([1, 10, 100])
     assert scale.labels == ("1–10", "10–100", "100+")

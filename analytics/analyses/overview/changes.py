@@ -121,6 +121,8 @@ def table(context: Context, options: OverviewOptions) -> Finding:
         )
     if options.group != "area":
         notes.append("An incident with several offenses counts under each, and once in the total.")
+    if rows.isna().any(axis=None):
+        notes.append("A blank count is not compared, so a change to or from it is not flagged.")
     if undated := gated.undated(context):
         notes.append(f"Left out: {words.counted(undated, 'incident')} without a date.")
     return Finding(

@@ -77,6 +77,7 @@ class Mapped:
     incidents: int
     unmapped: int
     far: int  # from the rest, and so off the map
+    withheld: int
     half_m2: float | None  # the area under the densest half of the incidents
 
 
@@ -85,11 +86,12 @@ def mapped(context: Context, gate: Gate) -> Mapped:
     surface, summary = density(context), context.incidents.summary()
     unmapped = gate.remainder(summary.incidents - summary.located)
     if gate.closed:
-        return Mapped(surface, int(surface.values.sum()), unmapped, 0, None)
+        shown = int(surface.values.sum())
+        return Mapped(surface, shown, unmapped, 0, gate.remainder(summary.located - shown), None)
     on_map = round(surface.values.sum() * (surface.grid.cell_m / context.units.meters) ** 2)
     cells = np.sort(surface.values, axis=None)[::-1]
     half_m2 = float(np.searchsorted(np.cumsum(cells), cells.sum() / 2) + 1) * surface.grid.cell_m**2
-    return Mapped(surface, summary.located, unmapped, max(summary.located - on_map, 0), half_m2)
+    return Mapped(surface, summary.located, unmapped, max(summary.located - on_map, 0), 0, half_m2)
 
 
 @dataclass(frozen=True)

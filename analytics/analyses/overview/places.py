@@ -37,6 +37,8 @@ def density(context: Context, options: OverviewOptions) -> Finding:
     if found.far:
         notes.append(f"About {words.counted(found.far, 'incident')} far from the rest lie off the map.")
     sentence = f"The map shows where {words.counted(found.incidents, 'incident')} happened."
+    if found.withheld:
+        sentence += f" Another {found.withheld:,} are too scattered to show."
     if found.half_m2 and found.incidents >= 100:
         sentence += f" Half of them are concentrated in about {context.units.area(found.half_m2)}."
     return Finding(sentence, map=Map([found.surface], backdrop(context), shared.focus(context)), notes=notes)

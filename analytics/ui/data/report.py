@@ -165,12 +165,10 @@ def _stacked(dataset: Dataset, whole: Health, context: Context) -> None:
         "a hot spot. An excluded point's incidents stay in the counts and leave the maps."
     )
 
-    def switch(point: tuple[float, float], key: str) -> None:
+    def switch(point: tuple[float, float], excluded: bool) -> None:
         with context.workspace.writing():
             others = set(existing(context.workspace, dataset.name).excluded) - {point}
-            set_excluded(
-                context.workspace, dataset.name, others | {point} if st.session_state[key] else others
-            )
+            set_excluded(context.workspace, dataset.name, others | {point} if excluded else others)
 
     first = st.container()
     rest = st.expander("More points") if len(whole.stacked) > _SHOWN_POINTS else first
@@ -178,11 +176,9 @@ def _stacked(dataset: Dataset, whole: Health, context: Context) -> None:
         where = f"{row.lat:.5f}, {row.lon:.5f}"
         where = f"{row.address} ({where})" if pd.notna(row.address) else where
         key = f"exclude:{row.lon}:{row.lat}"
-        st.session_state[key] = row.excluded
         (first if at < _SHOWN_POINTS else rest).toggle(
             plain(f"Exclude {words.counted(row.incidents, 'incident')} at {where}"),
-            key=key,
-            on_change=actions.queued(partial(switch, (row.lon, row.lat), key)),
+            **actions.bound(key, row.excluded, partial(switch, (row.lon, row.lat))),
             disabled=context.workspace.read_only,
         )
 

@@ -1,0 +1,325 @@
+"""A hurried analyst, in Chromium: double clicks, and reloads in the middle of things."""
+
+import ast
+from pathlib import Path
+
+import pandas as pd
+from playwright.sync_api import expect
+
+from analytics.analyses.briefing import load_briefing
+from analytics.paths import ROOT
+from analytics.reading.nibrs import read_nibrs
+from analytics.store import links, trash
+from analytics.store.catalogue import Catalogue
+from analytics.store.datasets import find_dataset
+from analytics.store.nibrs import add_nibrs
+from analytics.store.series import Crime, load_series, save_series
+from analytics.store.trips import load_trips
+from analytics.store.workspaces import all_workspaces, create_workspace
+from tests.data.exports import NAME, add, count, crimes, halves
+from tests.helpers import SAMPLE
+from tests.live import go_to, open_part, serving, settle, tick_rows, visit
+
+CASES = pd.read_csv(SAMPLE / "solved_cases.csv")
+
+
+def upload(page, label, name, data):
+    box = page.get_by_test_id("stFileUploader").filter(has_text=label)
+    box.locator("input[type=file]").set_input_files({"name": name, "mimeType": "text/plain", "buffer": data})
+    expect(page.get_by_test_id("stMain").locator("strong").get_by_text(name, exact=True).last).to_be_visible()
+    settle(page)
+
+
+def csv(rows):
+    return rows.to_csv(index=False).encode()
+
+
+def button(page, name, at=0):
+    return page.get_by_role("button", name=name, exact=True).or_(
+        page.get_by_role("button").filter(has=page.get_by_text(name, exact=True))
+    ).filter(visible=True).nth(at)  # fmt: skip
+
+
+def choose(page, label, option):
+    page.get_by_role("combobox", name=label).click()
+    page.get_by_role("option", name=option).first.click()
+    settle(page)
+
+
+def reload(page):
+    page.reload()
+    settle(page)
+
+
+def action_labels():
+    """The labels of the buttons in the source that run an action."""
+    calls = (
+        node
+        for path in (ROOT / "analytics" / "ui").rglob("*.py")
+        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8")))
+        if isinstance(node, ast.Call) and ast.unparse(node.func) in ("actions.button", "actions.confirmed")
+    )
+    labels = (call.args[2 if call.func.attr == "confirmed" else 0] for call in calls)
+    return {label.value for label in labels if isinstance(label, ast.Constant)}
+
+
+def test_a_double_click_on_any_button_that_changes_stored_data_acts_once(data_dir, new_tab):
+    page, pressed = new_tab(height=1400), set()
+
+    def twice(name, ask=None, at=0):
+        """Two separate clicks as fast as they can go, which both reach the server; then the rest of a double click."""
+        if ask:
+            button(page, ask, at).dblclick()
+        target = button(page, name, 0 if ask else at)
+        expect(target).to_be_enabled()
+        target.scroll_into_view_if_needed()
+        page.wait_for_timeout(300)
+        box = target.bounding_box()
+        page.mouse.move(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
+        target.evaluate(
+            "async it => { it.focus(); it.click(); await new Promise(go => setTimeout(go, 15)); it.click() }"
+        )
+        page.wait_for_timeout(300)
+        page.mouse.down(click_count=2)
+        page.mouse.up(click_count=2)
+        settle(page)
+        pressed.add(name)
+        expect(page.get_by_text("Something went wrong")).to_have_count(0)
+
+    def names(kind):
+        return sorted(item.name for item in workspace.items(kind))
+
+    with serving(data_dir) as url:
+        visit(page, f"{url}/data")
+        upload(page, "Incident file", f"{NAME}.csv", csv(crimes(0, 200)))
+        twice("Import")
+        (workspace,) = all_workspaces(Catalogue(data_dir))
+        upload(page, "Incident file", "wrong.csv", csv(crimes(0, 9)))
+        twice("Discard")
+        upload(page, "Incident file", "week.csv", csv(crimes(200, 210)))
+        twice("Import")
+        assert len(find_dataset(workspace, NAME).imports) == 2
+        twice("Undo it", "Undo the last import")
+        assert count(workspace) == 200
+
+        open_part(page, "Offense groups")
+        for offense in ("Theft", "Burglary"):
+            choose(page, "Offenses", offense)
+            page.keyboard.press("Escape")
+            page.get_by_role("textbox", name="Count them as").fill(f"All {offense}")
+            twice("Group them")
+        twice("Ungroup")
+        assert find_dataset(workspace, NAME).groups == {"Theft": "All Theft"}
+        open_part(page, "Map layers")
+        upload(page, "Boundary", "beats.geojson", halves().to_json().encode())
+        twice("Add layer")
+        assert (names("areas"), trash.contents(workspace)) == (["beats"], [])
+        find_dataset(workspace, NAME).item.paths["incidents"].write_bytes(b"")
+        reload(page)
+        twice("Mend")
+        assert list(workspace.events()["action"]).count("Mended") == 1
+
+        visit(page, f"{url}/overview?overview.part=times")
+        before = load_briefing(workspace).ids
+        twice("Add to briefing")
+        go_to(page, "Briefing")
+        twice("Move up", at=2)
+        twice("Remove")
+        assert load_briefing(workspace).ids[:-1] == [before[2], before[1], *before[3:]]
+        twice("Undo")
+        assert len(load_briefing(workspace).ids) == len(before) + 1
+
+        go_to(page, "Share")
+        for name in ("Chief", "Mayor"):
+            page.get_by_label("Who is it for?").fill(name)
+            twice("Create link")
+            expect(page.get_by_text(f"This is the link for {name}")).to_be_visible()
+        twice("Revoke it", "Revoke")
+        assert [(link.name, link.live) for link in links.links_of(workspace)[:-1]] == [
+            ("Mayor", False),
+            ("Chief", True),
+        ]
+        open_part(page, "Owner's access")
+        twice("Make an owner link")
+        assert links.redeem(
+            workspace.catalogue, page.get_by_test_id("stCode").inner_text().split("/s/")[1].strip(), "b"
+        )
+        twice("Sign out all other owners")
+        assert [link.live for link in links.links_of(workspace) if link.role == "owner"] == [True, False]
+
+        for name in "AB":
+            save_series(workspace, name, tuple(Crime(-90.2 - n / 90, 38.6 + n * n / 900) for n in range(4)))
+        visit(page, f"{url}/profile?profile.part=crimes")
+        twice("Move to the trash", "Delete this series")
+        assert names("series") == ["A"]
+        expect(button(page, "Move to the trash")).to_have_count(0)
+        choose(page, "Series", "New series")
+        tick_rows(page, 3)
+        twice("Start over")
+        twice("Undo")
+        button(page, "Save series").click()
+        page.get_by_label("Name", exact=True).fill("C")
+        twice("Save")
+        assert names("series") == ["A", "C"] and len(load_series(workspace.item("series", "C"))) == 3
+        open_part(page, "Addresses")
+        upload(page, "Addresses", "list.csv", b"name,lon,lat\nHome,-90.21,38.6\n")
+        twice("Remove the list")
+        twice("Reset its settings")
+
+        tables = [pd.DataFrame({"agency": ["Ash", "Elm"], "guns": [n, 2], "year": n + 2000}) for n in (7, 8)]
+        add_nibrs(workspace, read_nibrs(tables[:1]))
+        visit(page, f"{url}/jurisdictions?jurisdictions.part=files")
+        upload(page, "NIBRS", "state.csv", csv(tables[1]))
+        twice("Add")
+        assert len(names("nibrs")) == 2
+        twice("Move to the trash", "Delete")
+        assert len(names("nibrs")) == 1
+        expect(button(page, "Move to the trash")).to_have_count(0)
+
+        go_to(page, "Travel demand")
+        upload(page, "Solved cases", "solved.csv", csv(CASES[:500]))
+        upload(page, "Zones", "zones.geojson", (SAMPLE / "zones.geojson").read_bytes())
+        twice("Use these solved cases and zones")
+        open_part(page, "Set-up")
+        page.get_by_text("Upload solved cases or zones").click()
+        upload(page, "Solved cases", "more.csv", csv(CASES[500:548]))
+        page.get_by_text("Add to them").click()
+        twice("Use these solved cases")
+        assert (names("trips"), len(load_trips(workspace.item("trips")).rows)) == (["solved.csv"], 548)
+        button(page, "Run all stages").click()
+        settle(page)
+        open_part(page, "What if")
+        page.get_by_role("spinbutton", name="New value").fill("600")
+        page.keyboard.press("Enter")
+        for undo, ask in (("Undo all changes", None), ("Drop them and run", "Run all with defaults")):
+            twice("Apply")
+            twice(undo, ask)
+            expect(page.get_by_text("No change has been made")).to_be_visible()
+        for name in ("One", "Two"):
+            button(page, "Save or open").click()
+            page.get_by_label("Project name").fill(name)
+            twice("Save")
+            page.keyboard.press("Escape")
+        twice("Move to the trash", "Delete this project")
+        assert names("travel") == ["One"]
+
+        visit(page, f"{url}/data?data.part=trash")
+        deleted = [item.name for item in trash.contents(workspace)]
+        twice("Bring back")
+        twice("Yes, delete it for good", "Delete for good")
+        assert (
+            names("travel") == ["One", "Two"]
+            and [item.name for item in trash.contents(workspace)] == deleted[2:]
+        )
+        open_part(page, "Workspace")
+        twice("Save")
+        twice("Start another workspace")
+        choose(page, "Workspace", NAME)
+        open_part(page, "Workspace")
+        button(page, "Delete the workspace").click()
+        page.get_by_label("Type its name").fill(NAME)
+        twice("Delete for good")
+        assert not all_workspaces(Catalogue(data_dir))
+    # A hosted server's is in test_hosting.py. Closing blocks takes clicks on streets, and changes only a setting.
+    elsewhere = {"Create workspace", "Close the blocks that you clicked", "Reset the weights"}
+    assert action_labels() - pressed == elsewhere
+
+
+def test_a_reload_in_the_middle_of_any_task_loses_nothing(data_dir, new_tab):
+    page = new_tab(height=1400)
+    with serving(data_dir) as url:
+        # A first import, with a question answered and a name typed. The reload follows the click at once.
+        visit(page, f"{url}/data")
+        rows = pd.read_csv(SAMPLE / "incidents.csv.gz", dtype=str).tail(1500)
+        upload(page, "Incident file", "export.csv", csv(rows))
+        page.get_by_label("Name of the new dataset").fill("Mine")
+        page.keyboard.press("Enter")
+        choose(page, "Count (-1 retracts)", "beat")
+        reload(page)
+        expect(page.get_by_role("combobox", name="Count (-1 retracts)")).to_have_value("beat")
+        page.get_by_test_id("stSelectbox").filter(has_text="Count (-1").get_by_role(
+            "button", name="Clear"
+        ).click()
+        expect(page.get_by_label("Name of the new dataset")).to_have_value("Mine")
+        button(page, "Import").click()
+        page.wait_for_timeout(150)
+        reload(page)
+        expect(page.get_by_text("Mine has 1,")).to_be_visible()
+        (workspace,) = all_workspaces(Catalogue(data_dir))
+
+        open_part(page, "Map layers")
+        upload(page, "Boundary", "beats.geojson", (SAMPLE / "beats.geojson").read_bytes())
+        reload(page)
+        expect(button(page, "Add layer")).to_be_visible()
+
+        # Crimes ticked under two filters, then addresses and a decay.
+        go_to(page, "Offender profile")
+        tick_rows(page, 2)
+        choose(page, "Offenses", "Robbery")
+        page.keyboard.press("Escape")
+        page.get_by_test_id("stDataFrame").first.click(position={"x": 16, "y": 50 + 33 * 3}, delay=100)
+        expect(page.get_by_text("3 crimes, not saved")).to_be_visible()
+        open_part(page, "Addresses")
+        upload(page, "Addresses", "list.csv", b"name,lon,lat\nThe garage,-101.53,42.392\n")
+        page.get_by_text("Expert settings").click()
+        choose(page, "Decay", "Lognormal")
+        reload(page)
+        expect(page.get_by_text("The garage ranks first")).to_be_visible()
+
+        go_to(page, "Jurisdictions")
+        upload(page, "NIBRS", "state.zip", (SAMPLE / "nibrs_synthetic.zip").read_bytes())
+        reload(page)
+        expect(button(page, "Add")).to_be_visible()
+
+        go_to(page, "Travel demand")
+        upload(page, "Solved cases", "solved.csv", csv(CASES[:500]))
+        reload(page)
+        upload(page, "Zones", "zones.geojson", (SAMPLE / "zones.geojson").read_bytes())
+        reload(page)
+        button(page, "Use these solved cases and zones").click()
+        settle(page)
+        open_part(page, "What if")
+        page.get_by_role("spinbutton", name="New value").fill("600")
+        page.keyboard.press("Enter")
+        button(page, "Apply").click()
+        expect(page.get_by_text("With dwellings at 600")).to_be_visible()
+
+        # A note that is typed and not entered is in the download.
+        go_to(page, "Briefing")
+        for box, note in (("Your opening note", "Opening words"), ("Your note", "On the figures")):
+            page.get_by_role("textbox", name=box).first.fill(note)
+        with page.context.expect_event("download") as download:
+            page.get_by_role("link", name="Download the briefing").click()
+        html = Path(download.value.path()).read_text(encoding="utf-8")
+        assert "Opening words" in html and "On the figures" in html
+
+    # Next week: another start, and plain addresses.
+    with serving(data_dir) as url:
+        visit(page, f"{url}/profile?profile.part=addresses")
+        expect(page.get_by_text("3 crimes, not saved")).to_be_visible()
+        expect(page.get_by_text("The garage ranks first")).to_be_visible()
+        assert "profile.decay=lognormal" in page.url
+        visit(page, f"{url}/travel?travel.part=what-if")
+        expect(page.get_by_text("With dwellings at 600")).to_be_visible()
+    assert not workspace.items("areas") and not workspace.items("nibrs")
+
+
+def test_workspaces_of_one_name_stay_apart(workspace, data_dir, new_tab):
+    page, other = new_tab(), create_workspace(workspace.catalogue, "Other")
+    workspace.catalogue.run("UPDATE workspaces SET name = 'Same'")  # as format 1 allowed
+    with serving(data_dir) as url:
+        for each, incidents in ((workspace, 20), (other, 30)):
+            add(each, crimes(0, incidents))
+            visit(page, f"{url}/s/{links.owner_token(each)}")
+        seen = set()
+        for at in (0, 1):
+            visit(page, f"{url}/data")
+            page.get_by_role("combobox", name="Workspace").click()
+            page.get_by_role("option").nth(at).click()
+            settle(page)
+            sentence = page.get_by_text(f"{NAME} has").inner_text()
+            for name in ("Map layers", "Incidents"):
+                open_part(page, name)
+            expect(page.get_by_text(sentence)).to_be_visible()
+            seen.add(sentence)
+        assert len(seen) == 2
