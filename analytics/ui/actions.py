@@ -44,7 +44,8 @@ Action = Callable[[], Done | str | None]
 
 @dataclass
 class _Tab:
-    waiting: deque[tuple[str, int, Callable[[], object]]] = field(default_factory=deque)
+    changes: deque[Callable[[], object]] = field(default_factory=deque)
+    clicks: deque[tuple[str, int, Action]] = field(default_factory=deque)
     rounds: Counter[str] = field(default_factory=Counter)  # how often each button has acted
     done: Done | None = None
     told_at: object = None
@@ -57,24 +58,25 @@ _turns_lock = threading.Lock()
 def button(label: str, action: Action, *, key: str, submit: bool = False, **style: Any) -> None:
     """`key` names the target. It changes once the button has acted, so a click that was under way finds no button."""
     tab, draw = _tab(), st.form_submit_button if submit else st.button
-    draw(label, key=fresh(key), on_click=tab.waiting.append, args=[(key, tab.rounds[key], action)], **style)
+    draw(label, key=_fresh(key), on_click=tab.clicks.append, args=[(key, tab.rounds[key], action)], **style)
 
 
 def confirmed(label: str, question: str, answer: str, action: Action, *, key: str, **style: Any) -> None:
     """A button that asks first."""
-    with st.popover(label, key=f"ask:{fresh(key)}", **style):
+    with st.popover(label, key=f"ask:{_fresh(key)}", **style):
         st.write(plain(question))
         button(answer, action, key=key, type="primary")
 
 
-def fresh(key: str) -> str:
+def _fresh(key: str) -> str:
     """A widget's key that lasts until the button with this key has acted."""
     return f"{key}:{_tab().rounds[key]}"
 
 
 def after_edits(action: Action) -> Callable[[], None]:
-    """A callback that queues an action behind whatever was typed before the click."""
-    return partial(_tab().waiting.append, ("", 0, action))
+    """A callback for a link, which runs the action once whatever was typed before the click is kept."""
+    tab = _tab()
+    return lambda: tab.clicks.append(("link", tab.rounds["link"], action))
 
 
 def on_change(key: str, keep: Callable[[Any], object]) -> dict[str, Any]:
@@ -82,11 +84,9 @@ def on_change(key: str, keep: Callable[[Any], object]) -> dict[str, Any]:
     tab = _tab()
 
     def changed() -> None:
-        if (
-            key in st.session_state
-        ):  # or the tab has moved to another workspace, and the value is the old one's
-            value = st.session_state[key]
-            tab.waiting.append(("", 0, partial(keep, value)))
+        # Without its key, the tab has moved to another workspace, and the value is the old one's.
+        if key in st.session_state:
+            tab.changes.append(partial(keep, st.session_state[key]))
 
     return {"key": key, "on_change": changed}
 
@@ -107,11 +107,8 @@ def text(
     **style: Any,
 ) -> None:
     """A box for stored text. It is set only when that has changed, since the user may be typing."""
-    widget(
-        label,
-        **(on_change(key, keep) if st.session_state.get(key) == value else bound(key, value, keep)),
-        **style,
-    )
+    changed = st.session_state.get(key) != value
+    widget(label, **(bound(key, value, keep) if changed else on_change(key, keep)), **style)
 
 
 def turn(browser: str, link_id: str) -> threading.Lock:
@@ -126,16 +123,18 @@ def perform(granted: access.Access) -> None:
     def work() -> None:
         add_script_run_ctx(ctx=run)
         with lock:
-            while tab.waiting:
-                key, drawn, action = tab.waiting.popleft()
+            while tab.changes or tab.clicks:
+                if tab.changes:  # first, since a click may depend on them
+                    _attempt(tab.changes.popleft())
+                    continue
+                key, drawn, action = tab.clicks.popleft()
                 if drawn == tab.rounds[key]:
-                    if key:
-                        tab.rounds[key] += 1
-                        tell(None)
+                    tab.rounds[key] += 1
+                    tell(None)
                     _attempt(action)
 
     place = st.empty()
-    if tab.waiting or lock.locked():
+    if tab.changes or tab.clicks or lock.locked():
         with place, st.spinner("Saving…", show_time=True), ThreadPoolExecutor(1) as worker:
             worker.submit(work).result()
 

@@ -65,6 +65,23 @@ class Pending:
         """The arguments for a widget whose value is kept in `typed`."""
         return self.bound(name, self.typed.get(name, default), partial(self.typed.__setitem__, name))
 
+    def as_shown(self, action: actions.Action) -> actions.Action:
+        """An action on what was read, which refuses if an answer has changed since its button was drawn."""
+
+        def state() -> tuple[object, ...]:
+            # A name changes nothing that was read, and is often typed just before the click.
+            return in_box(self.box) is self, self.answers, self.typed | {"name": None}
+
+        def checked() -> actions.Done | str | None:
+            if state() != shown:
+                raise InputError(
+                    "The page had not caught up with your last change, so nothing was stored. Look again."
+                )
+            return action()
+
+        shown = state()
+        return checked
+
     def discard(self) -> None:
         if (held := in_box(self.box)) is None or held.id == self.id:
             put(self.box, None)

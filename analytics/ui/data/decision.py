@@ -47,7 +47,7 @@ def decision(
     idle = dataset is not None and not (changes.any or comparison.redoes)
     unsettled = zone_in_doubt(dataset, reading, pending.answers)
     with row:
-        action = partial(_import, pending, dataset, name, reading, remove_missing)
+        action = pending.as_shown(partial(_import, pending, dataset, name, reading, remove_missing))
         actions.button(
             "Import", action, key=pending.key("import"), type="primary", disabled=idle or unsettled, width=140
         )

@@ -83,7 +83,7 @@ def _decision(pending: Pending, context: Context, layer: "gpd.GeoDataFrame") -> 
             )
             or ""
         )
-        action = partial(_add, pending, kind, name, layer, label)
+        action = pending.as_shown(partial(_add, pending, kind, name, layer, label))
         actions.button("Add layer", action, key=pending.key("add"), type="primary")
     names = f", such as {words.listed(list(layer[label].dropna().unique()[:3]))}" if label else ""
     st.write(plain(f"{words.counted(len(layer), 'shape')}{names}. {LAYER_KINDS[kind].purpose}"))

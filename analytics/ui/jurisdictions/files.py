@@ -25,7 +25,9 @@ def manage_files(context: Context) -> None:
         "or one row of counts per jurisdiction."
     )
     if pending := uploads.box("NIBRS zips or CSV files", key="nibrs", several=True):
-        actions.button("Add", partial(_add, pending), key=pending.key("add"), type="primary")
+        actions.button(
+            "Add", pending.as_shown(partial(_add, pending)), key=pending.key("add"), type="primary"
+        )
     downloads.button(table_download("Template for counts", "jurisdictions", template()))
     for file in stored_files(context.workspace) if access.current().can_edit else ():
         with st.container(horizontal=True, vertical_alignment="center"):

@@ -117,4 +117,4 @@ def _from_file(context: Context) -> None:
         file.discard()
 
     label = f"Add these {words.counted(len(crimes), 'crime')} to the series"
-    actions.button(label, add, key=file.key("add"), type="primary")
+    actions.button(label, file.as_shown(add), key=file.key("add"), type="primary")
