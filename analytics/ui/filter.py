@@ -47,7 +47,6 @@ def sidebar_filter(context: Context) -> Filter:
 
 
 def _as_set(dataset: str) -> Filter:
-    chosen = Filter(dataset, tuple(controls.get("offense")), tuple(controls.get("area")))
     period = controls.chosen_among(list(PERIODS), key="period")
-    dates = {"first": controls.get_day("from"), "last": controls.get_day("to")} if period == "custom" else {}
-    return replace(chosen, period=period, **dates)  # type: ignore[arg-type]
+    first, last = (controls.get_day(key) if period == "custom" else None for key in ("from", "to"))
+    return Filter(dataset, tuple(controls.get("offense")), tuple(controls.get("area")), period, first, last)

@@ -81,11 +81,13 @@ def upload_boxes(*, expanded: bool) -> None:
                 "solved cases" if kind == "trips" else kind for kind in filter(pending.in_box, _HELP)
             )
             unready = any(pending.in_box(kind) and kind not in ready for kind in _HELP)
-            key = ":".join(each.file.id for each in ready.values())
+            action: actions.Action = partial(_store, ready)
+            for each in ready.values():
+                action = each.file.as_shown(action)
             actions.button(
                 f"Use these {nouns}",
-                partial(_store, ready),
-                key=f"use:{key}",
+                action,
+                key="use trips",
                 type="primary",
                 disabled=unready,
             )

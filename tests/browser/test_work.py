@@ -1,9 +1,12 @@
 """A hurried analyst, in Chromium: double clicks, and reloads in the middle of things."""
 
 import ast
+import re
+from contextlib import suppress
 from pathlib import Path
 
 import pandas as pd
+from playwright.sync_api import TimeoutError as PlaywrightTimeout
 from playwright.sync_api import expect
 
 from analytics.analyses.briefing import load_briefing
@@ -41,9 +44,15 @@ def button(page, name, at=0):
 
 
 def choose(page, label, option):
-    page.get_by_role("combobox", name=label).click()
-    page.get_by_role("option", name=option).first.click()
+    """A list closes when the page scrolls under it, as it does while an expander opens."""
     settle(page)
+    box, wanted = page.get_by_role("combobox", name=label), page.get_by_role("option", name=option).first
+    for _ in range(10):
+        box.click()
+        with suppress(PlaywrightTimeout):
+            wanted.click(timeout=5000)
+            return settle(page)
+    raise AssertionError(f"{label} does not offer {option}")
 
 
 def reload(page):
@@ -228,7 +237,7 @@ def test_a_double_click_on_any_button_that_changes_stored_data_acts_once(data_di
 def test_a_reload_in_the_middle_of_any_task_loses_nothing(data_dir, new_tab):
     page = new_tab(height=1400)
     with serving(data_dir) as url:
-        # A first import, with a question answered and a name typed. The reload follows the click at once.
+        # A first import, with a question answered and a name typed. The last reload is in the middle of storing it.
         visit(page, f"{url}/data")
         rows = pd.read_csv(SAMPLE / "incidents.csv.gz", dtype=str).tail(1500)
         upload(page, "Incident file", "export.csv", csv(rows))
@@ -241,9 +250,13 @@ def test_a_reload_in_the_middle_of_any_task_loses_nothing(data_dir, new_tab):
             "button", name="Clear"
         ).click()
         expect(page.get_by_label("Name of the new dataset")).to_have_value("Mine")
-        button(page, "Import").click()
-        page.wait_for_timeout(150)
-        reload(page)
+        settle(page)
+        with Catalogue(data_dir).transaction() as busy:
+            busy.execute("BEGIN IMMEDIATE")
+            button(page, "Import").click()
+            expect(page.get_by_text("Saving…")).to_be_visible()
+            page.reload()
+            expect(page.get_by_text("Saving…")).to_be_visible()
         expect(page.get_by_text("Mine has 1,")).to_be_visible()
         (workspace,) = all_workspaces(Catalogue(data_dir))
 
@@ -312,11 +325,9 @@ def test_workspaces_of_one_name_stay_apart(workspace, data_dir, new_tab):
             add(each, crimes(0, incidents))
             visit(page, f"{url}/s/{links.owner_token(each)}")
         seen = set()
-        for at in (0, 1):
+        for label in ("Same", "Same (2)"):
             visit(page, f"{url}/data")
-            page.get_by_role("combobox", name="Workspace").click()
-            page.get_by_role("option").nth(at).click()
-            settle(page)
+            choose(page, "Workspace", re.compile(f"^{re.escape(label)}$"))
             sentence = page.get_by_text(f"{NAME} has").inner_text()
             for name in ("Map layers", "Incidents"):
                 open_part(page, name)

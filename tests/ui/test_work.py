@@ -236,6 +236,17 @@ def test_a_pending_upload_outlasts_a_change_of_page_and_is_not_stored(open_page,
     assert "Imported week.csv into Mine" in text_of(press(open_page("data", workspace), "Import"))
 
 
+def test_a_click_that_overtakes_a_changed_answer_stores_nothing(open_page, workspace):
+    add(workspace, crimes(0, 30))
+    file = upload(crimes(0, 40).drop(index=[12]), "week.csv")
+    app = put_in(open_page("data", workspace), "Incident", file.name, file.data)
+    labeled(app.checkbox, "Remove them").set_value(True).run()
+    labeled(app.checkbox, "Remove them").set_value(False)
+    assert "nothing was stored" in text_of(press(app, "Import")) and count(workspace) == 30
+    press(app, "Import")
+    assert count(workspace) == 40
+
+
 @pytest.mark.parametrize(
     ("claims", "allowed"),
     [
