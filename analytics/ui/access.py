@@ -1,5 +1,6 @@
 """The one access check. Pages and downloads reach stored data only through an `Access`."""
 
+from contextvars import ContextVar
 from dataclasses import dataclass
 
 import streamlit as st
@@ -17,6 +18,8 @@ SAMPLE = "sample"
 REFUSAL = "This link does not work. Ask whoever sent it for a new one."
 ACTIONS = "actions"
 
+# Set in the thread that runs actions: a tab that is reloaded or closed meanwhile has no cookies any more.
+acting_for: ContextVar[str] = ContextVar("acting_for")
 _moves: dict[str, tuple[str, str]] = {}  # by browser: from which link to which
 
 
@@ -82,7 +85,7 @@ def resolve(browser: str, wanted: str | None) -> Access | None:
 
 def browser() -> str:
     """The secret key that the gate gave this browser."""
-    return str(st.context.cookies.get(server.cookie_name(), ""))
+    return acting_for.get("") or str(st.context.cookies.get(server.cookie_name(), ""))
 
 
 def find() -> Access | None:

@@ -118,10 +118,12 @@ def turn(browser: str, link_id: str) -> threading.Lock:
 
 
 def perform(granted: access.Access) -> None:
-    tab, lock, run = _tab(), turn(access.browser(), granted.id), get_script_run_ctx()
+    tab, browser, run = _tab(), access.browser(), get_script_run_ctx()
+    lock = turn(browser, granted.id)
 
     def work() -> None:
         add_script_run_ctx(ctx=run)
+        access.acting_for.set(browser)
         with lock:
             while tab.changes or tab.clicks:
                 if tab.changes:  # first, since a click may depend on them
