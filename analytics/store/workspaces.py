@@ -64,7 +64,9 @@ def new_workspace(catalogue: Catalogue, name: str, actor: str = "Command line") 
 @contextmanager
 def found_or_new(catalogue: Catalogue, name: str) -> Iterator[Workspace]:
     """The named workspace, for one command at a time, so that two first imports make one workspace."""
-    with disk_faults(), FileLock(catalogue.folder / ".import.lock"):
+    with disk_faults():
+        turn = FileLock(catalogue.folder / ".import.lock").acquire()
+    with turn:
         if found := find_workspace(catalogue, name):
             yield found
         else:

@@ -148,9 +148,8 @@ def map(shown: Map, context: Context, key: str, *, picks: Picks | None = None) -
         return {record["i"] for records in state["selection"]["objects"].values() for record in records}
 
     def clicked(state: Any) -> None:
-        if len(changed := selected(state) ^ seen) == 1 or selected(
-            state
-        ):  # a click beside them clears them all
+        changed = (now := selected(state)) ^ seen
+        if now or len(changed) == 1:  # a click beside the features clears them all
             picks.set(sorted(changed ^ set(picks.get())))
         seen.symmetric_difference_update(changed)
 

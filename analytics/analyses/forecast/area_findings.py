@@ -32,20 +32,14 @@ def area_trends(context: Context, options: TrendOptions) -> Finding:
 
 @finding("forecast", "Officer placement", public=True)
 def officer_placement(context: Context, options: TrendOptions) -> Finding:
-    (result, _), (shown, totals, withheld) = (
-        gated.area_trends(context, options),
-        gated.officers(context, options),
-    )
-    table, period = (
-        view.roster_table(shown, totals["forecast"]),
-        view.Period(result.start, result.days, result.last),
-    )
+    placed = gated.officers(context, options)
+    shown, table = placed.areas, view.roster_table(placed.areas, placed.forecast)
     layer = shown.dropna(subset="geometry")[["area", "officers", "forecast", "geometry"]].round(
         {"forecast": 2}
     )
     return Finding(
-        view.roster_sentence(shown, int(totals["officers"]), period),
-        warnings=withheld,
+        view.roster_sentence(shown, placed.officers, placed.period),
+        warnings=placed.warnings,
         map=_map(context, view.area_features(shown, "officers", "Officers")),
         table=table,
         notes=[view.roster_note(options.minimum, options.cap)],

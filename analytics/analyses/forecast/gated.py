@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 import geopandas as gpd
 import numpy as np
-import pandas as pd
 
 from analytics import words
 from analytics.analyses.context import Context
@@ -29,6 +28,7 @@ from analytics.forecast.study import USUAL_BOX_M
 from analytics.privacy import FEW, Gate
 from analytics.store.incidents import Incidents
 from analytics.views.forecast import boxes, comparison, terrain
+from analytics.views.forecast.areas import Period
 from analytics.views.maps import Surface
 
 
@@ -142,14 +142,22 @@ def area_trends(context: Context, gate: Gate, options: TrendOptions) -> tuple[Ar
     return shown, list(filter(None, charted))
 
 
+class Roster(NamedTuple):
+    areas: gpd.GeoDataFrame  # those that have enough incidents
+    officers: int  # in all areas
+    forecast: float
+    period: Period
+    warnings: list[str]
+
+
 @gated
-def officers(
-    context: Context, gate: Gate, options: TrendOptions
-) -> tuple[gpd.GeoDataFrame, pd.Series, list[str]]:
-    """The roster of the areas that have enough incidents, the `officers` and `forecast` of all, and warnings."""
-    placed = roster(_forecast(context, gate, options), options)
+def officers(context: Context, gate: Gate, options: TrendOptions) -> Roster:
+    result = _forecast(context, gate, options)
+    placed, period = roster(result, options), Period(result.start, result.days, result.last)
     thin = gate.is_few(placed["incidents"])
-    return placed[~thin], placed[["officers", "forecast"]].sum(), _withheld(thin)
+    return Roster(
+        placed[~thin], int(placed["officers"].sum()), placed["forecast"].sum(), period, _withheld(thin)
+    )
 
 
 def _forecast(context: Context, gate: Gate, options: TrendOptions) -> AreaForecast:

@@ -17,7 +17,7 @@ from analytics.analyses.overview import gated
 from analytics.analyses.overview.options import OverviewOptions
 from analytics.errors import InputError
 from analytics.privacy import count_text
-from analytics.spatial.projection import Bounds, extent
+from analytics.spatial.projection import extent
 from analytics.store.incidents import Incidents
 from analytics.views.colors import BLUE, RED, Scale
 from analytics.views.exports import table_download
@@ -58,23 +58,19 @@ def rise_and_fall(context: Context, options: OverviewOptions) -> Finding:
             f"From {count_text(row.before)} to {count_text(row.now)}" for row in found.changes.itertuples()
         ],
     )
+    under = Map([], backdrop(context))
     rose, fell = int((way > 0).sum()), int((way < 0).sum())
     return Finding(
         f"Incidents rose in {words.counted(rose, 'square')} and fell in {fell:,}, from the {length} days "
         f"before to the last {length}. Chance alone would mark about {found.tested / 30:.0f} of the "
         f"{found.tested:,} squares with enough incidents to tell.",
         warnings=shared.calendar(context).warnings(found.before[0]),
-        map=Map([squares], backdrop(context), found.bounds or _city(context)),
+        map=Map([squares], under.backdrop, found.bounds or (under.bounds() if under.drawn() else None)),
         notes=[
             f"{words.days(*found.now)} against {words.days(*found.before)}, in squares "
             f"{context.units.distance(found.cell_m)} wide. Only incidents with coordinates count."
         ],
     )
-
-
-def _city(context: Context) -> Bounds | None:
-    under = Map([], backdrop(context))
-    return under.bounds() if under.drawn() else None
 
 
 def repeat_table(incidents: Incidents) -> pd.DataFrame:
