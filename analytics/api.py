@@ -6,7 +6,7 @@ options. How a file was read goes to the `beatlens` logger.
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, TypeVar
@@ -14,10 +14,10 @@ from typing import Any, TypeVar
 import pandas as pd
 
 from analytics.analysis.coverage import coverage_of
-from analytics.analysis.files import Data, graph_from, incidents_from
-from analytics.core import words
+from analytics.analysis.files import Data, graph_from, incidents_from, layer_from
+from analytics.core.filter import Filter
 from analytics.core.log import say
-from analytics.core.options import sort_out
+from analytics.core.options import Options, sort_out
 from analytics.core.units import Units
 from analytics.errors import InputError
 from analytics.forecast.options import BacktestOptions, ForecastOptions, RepeatOptions, TrendOptions
@@ -27,6 +27,9 @@ from analytics.forecast.run.layers import Layers
 from analytics.forecast.run.trend import forecast_areas, roster, spelled_as_in
 from analytics.forecast.views import areas as trends
 from analytics.forecast.views import boxes, comparison, repeats
+from analytics.incidents import views as records
+from analytics.incidents.options import IncidentOptions
+from analytics.incidents.run import tally_of
 from analytics.nibrs.options import NibrsOptions
 from analytics.nibrs.views.report import full_report
 from analytics.overview import run as overview
@@ -39,15 +42,17 @@ from analytics.profile.run.inputs import ProfileInputs
 from analytics.profile.views import diagnosis, files, sentences
 from analytics.reading import Source
 from analytics.reading.nibrs import read_nibrs
-from analytics.reading.options import FileOptions, ReadOptions, TripFileOptions
+from analytics.reading.options import DEFAULTS, FileOptions, ReadOptions, TripFileOptions
 from analytics.render.exports import write_files
-from analytics.store.incidents import Incidents
+from analytics.spatial.shapes import as_text
+from analytics.store.incidents import Incidents, described
 from analytics.store.series import crimes_in
 from analytics.travel.options import TravelOptions
 from analytics.travel.run.inputs import TravelInputs
 from analytics.travel.run.project import runnable
 from analytics.travel.views.folders import run_stages
 
+Model = TypeVar("Model", bound=Options)
 Methods = TypeVar("Methods", bound=MethodOptions)
 _KM = Units.KILOMETERS
 
@@ -60,15 +65,26 @@ class Answer:
     warnings: Sequence[str] = ()  # read these before acting on it
 
 
-def read(source: Source, *, offenses: Iterable[str] = (), **reading: Any) -> Incidents:
+def read(source: Source, **options: Any) -> Incidents:
     """Incidents to pass to the other functions."""
-    return incidents_from(source, ReadOptions.of(reading), offenses)
+    reading, filter = sort_out(options, ReadOptions, Filter)
+    return incidents_from(source, ReadOptions(**reading), _filter(filter))
+
+
+def incidents(data: Data, *, layers: Sequence[Source] = (), **options: Any) -> Answer:
+    """The rows that pass the filter or, with `by`, their counts. `result` is those incidents, for other functions."""
+    own, filter = sort_out(options, IncidentOptions, Filter)
+    asked, chosen = IncidentOptions(**own), incidents_from(data, filter=_filter(filter), areas=layers)
+    if found := tally_of(chosen, asked):
+        table = records.count_table(found, records.names_of(found, chosen.filter.geography))
+    else:
+        table = records.exported(chosen, asked)
+    return Answer(f"{described(chosen)}. {chosen.emptied() or records.sentence(chosen)}", table, chosen)
 
 
 def changes(data: Data, by: str = OverviewOptions.by, **options: Any) -> Answer:
     """The last 7 days, 28 days and year to date against earlier ones."""
-    asked = OverviewOptions.of(options | {"by": by})
-    found = overview.changes(incidents_from(data), asked)
+    found = overview.changes(*_asked(data, OverviewOptions, options | {"by": by}))
     return Answer(
         periods.table_sentence(found), periods.change_table(found), found, periods.table_warnings(found)
     )
@@ -76,33 +92,19 @@ def changes(data: Data, by: str = OverviewOptions.by, **options: Any) -> Answer:
 
 def rise_and_fall(data: Data, **options: Any) -> Answer:
     """The squares whose count changed beyond chance."""
-    asked, incidents = OverviewOptions.of(options), incidents_from(data)
+    incidents, asked = _asked(data, OverviewOptions, options)
     found = overview.rise_and_fall(incidents, asked)
-    return Answer(
-        periods.shift_sentence(found),
-        periods.square_layer(found),
-        found,
-        coverage_of(incidents).warnings(found.before[0]),
-    )
+    warnings = coverage_of(incidents).warnings(found.before[0])
+    return Answer(periods.shift_sentence(found), periods.square_layer(found), found, warnings)
 
 
-def recent(data: Data, **options: Any) -> Answer:
-    asked = OverviewOptions.of(options)
-    chosen = overview.last_days(incidents_from(data), asked)
-    count = chosen.summary().incidents
-    return Answer(
-        f"{words.counted(count, 'recent incident')}.",
-        periods.incident_table(chosen.query("incidents/latest", most=count)),
-    )
-
-
-def day_and_hour(data: Data) -> Answer:
-    table = overview.week_table(incidents_from(data))
+def day_and_hour(data: Data, **filter: Any) -> Answer:
+    table = overview.week_table(_asked(data, Options, filter)[0])
     return Answer(f"{table.to_numpy().sum():,.0f} incidents, each spread over its time window.", table)
 
 
-def repeat_addresses(data: Data) -> Answer:
-    table = overview.repeat_table(incidents_from(data))
+def repeat_addresses(data: Data, **filter: Any) -> Answer:
+    table = overview.repeat_table(_asked(data, Options, filter)[0]).drop(columns=["spellings", "bounds"])
     return Answer(f"These {len(table)} places had {table['share'].sum():.0%} of the incidents.", table)
 
 
@@ -115,7 +117,7 @@ def hot_spots(
     **options: Any,
 ) -> Answer:
     """Ranked boxes with their backtest."""
-    asked, incidents = ForecastOptions.of(options), incidents_from(data)
+    incidents, asked = _asked(data, ForecastOptions, options)
     layers = _layers(boundary, areas, factors)
     found = forecasts.forecast(incidents, asked, layers)
     say(*found.notes)
@@ -131,22 +133,23 @@ def backtest(
     **options: Any,
 ) -> Answer:
     """Models on the same windows. `method` names a single one, as in `hot_spots`."""
-    asked = BacktestOptions.of({"methods": methods or options.pop("method", ())} | options)
-    found = forecasts.compare(incidents_from(data), asked, _layers(boundary, None, factors))
+    incidents, asked = _asked(
+        data, BacktestOptions, {"methods": methods or options.pop("method", ())} | options
+    )
+    found = forecasts.compare(incidents, asked, _layers(boundary, None, factors))
     say(*found.notes)
     return Answer(comparison.verdict(found.scores, asked.days), comparison.score_table(found.scores), found)
 
 
 def near_repeats(data: Data, **options: Any) -> Answer:
     """The Knox table."""
-    asked = RepeatOptions.of(options)
-    found = forecasts.count_near_repeats(incidents_from(data), asked)
+    found = forecasts.count_near_repeats(*_asked(data, RepeatOptions, options))
     return Answer(repeats.sentence(found, _KM), repeats.knox_table(found, _KM), found)
 
 
 def area_trends(data: Data, *, areas: Source | None = None, **options: Any) -> Answer:
     """Each area's forecast and officers."""
-    asked, incidents = TrendOptions.of(options), incidents_from(data)
+    incidents, asked = _asked(data, TrendOptions, options)
     found = forecast_areas(incidents, spelled_as_in(incidents, asked), _layers(None, areas, None))
     say(*found.notes)
     table = roster(found, asked)
@@ -158,8 +161,10 @@ def profile(
     streets: Source | None = None, **options: Any,
 ) -> Answer:  # fmt: skip
     """The search areas for a series."""
-    inputs, asked = _profile_inputs(ProfileOptions, options | {"method": method}, solved, zones, streets)
-    found = profiles.profile(crimes_in(incidents_from(series)), inputs, asked)
+    filter = sort_out(options, Filter, ProfileOptions, FileOptions, TripFileOptions)[0]
+    own = {name: value for name, value in options.items() if name not in filter} | {"method": method}
+    inputs, asked = _profile_inputs(ProfileOptions, own, solved, zones, streets)
+    found = profiles.profile(crimes_in(incidents_from(series, filter=_filter(filter))), inputs, asked)
     return Answer(sentences.profile_sentence(found, _KM), files.areas_layer(found), found, found.warnings)
 
 
@@ -176,14 +181,11 @@ def diagnose(
 def describe(
     data: Data, *, streets: Source | None = None, weights: str | None = None, **options: Any
 ) -> Answer:
-    """The centers, spread and clustering of a pattern. `weights` is a column of a file or a frame."""
-    asked = PatternOptions.of(options)
-    if weights and isinstance(data, Incidents):
-        raise InputError(
-            "Incidents that were read have no other columns. For weights, give the file or frame itself."
-        )
-    rows = pattern.weighted_rows(data, weights, ReadOptions()) if weights else incidents_from(data).located()
-    found = pattern.describe(rows, asked, graph_from(streets))
+    """The centers, spread and clustering of a pattern. `weights` is a column."""
+    incidents, asked = _asked(
+        data, PatternOptions, options, pattern.row_by_row(DEFAULTS) if weights else DEFAULTS
+    )
+    found = pattern.describe(pattern.points_of(incidents, weights), asked, graph_from(streets))
     table = pd.DataFrame(found.centers, index=["lon", "lat"]).T
     return Answer(sentences.pattern_sentence(found, _KM), table, found, found.warnings)
 
@@ -219,7 +221,34 @@ def travel(
     )
 
 
+def _asked(
+    data: Data, model: type[Model], given: dict[str, Any], reading: ReadOptions = DEFAULTS
+) -> tuple[Incidents, Model]:
+    own, filter = sort_out(given, model, Filter)
+    asked = model(**own)
+    return incidents_from(data, reading, _filter(filter)), asked
+
+
+def _filter(given: dict[str, Any]) -> Filter:
+    """Its polygons may also be a path, a shapely geometry or a GeoDataFrame."""
+
+    def text(shape: Any) -> str:
+        if isinstance(shape, str | Path):
+            return str(shape)
+        return as_text(layer_from(shape).geometry if isinstance(shape, pd.DataFrame) else shape)
+
+    given = {name: value for name, value in given.items() if value is not None}
+    shapes = given.get("inside", ())
+    return Filter.of(
+        given | {"inside": [*map(text, shapes if isinstance(shapes, list | tuple) else [shapes])]}
+    )
+
+
 def _layers(boundary: Source | None, areas: Source | None, factors: Source | None) -> Layers:
+    if isinstance(areas, list | tuple):
+        raise InputError(
+            "Here `areas` is a layer of polygons. To keep only some areas, give their names to `read`."
+        )
     return Layers.read(boundary, areas, [] if factors is None else [factors])
 
 

@@ -9,6 +9,8 @@ from pathlib import Path
 import geopandas as gpd
 import numpy as np
 
+from analytics.analysis.files import incidents_from
+from analytics.core.filter import Filter
 from analytics.forecast.options import BacktestOptions, TrendOptions
 from analytics.forecast.run.hot_spots import compare
 from analytics.forecast.run.layers import Layers
@@ -64,7 +66,9 @@ def run() -> Iterator[Figure]:
 def _hot_spots(name: str) -> Iterator[tuple[str, float, Figure]]:
     path, offense, start, days, windows, boxes = CASES[name]
     file = CITIES / path
-    incidents = Incidents.of(read_incidents(file).rows).of_offenses([offense] if offense else [])
+    incidents = incidents_from(
+        Incidents.of(read_incidents(file).rows), filter=Filter(offenses=(offense,) if offense else ())
+    )
     options = BacktestOptions(
         methods=("all",), start=start, days=days, windows=windows, boxes=boxes, cell_m=150
     )
@@ -86,9 +90,9 @@ def _factors(file: Path, incidents: Incidents, start: date) -> dict[str, gpd.Geo
     """The city's factor file or, where it has none, the places of its other offenses before the start."""
     if (factors := file.with_name("factors.csv.gz")).exists():
         return {factors.name: read_layer(factors)}
-    earlier = replace(incidents.everything(), last=start - timedelta(1))
-    others = [name for name in earlier.offense_names() if name not in incidents.offenses]
-    places = {name: earlier.of_offenses([name]).query("incidents/located") for name in others}
+    earlier = incidents.everything().but(last=start - timedelta(1))
+    others = [name for name in earlier.offense_names() if name not in incidents.filter.offenses]
+    places = {name: earlier.but(offenses=[name]).query("incidents/located") for name in others}
     return {
         name: gpd.GeoDataFrame(geometry=gpd.points_from_xy(rows["lon"], rows["lat"]), crs=4326)
         for name, rows in places.items()

@@ -1,13 +1,9 @@
 """The weekly picture, where a workspace opens."""
 
-import streamlit as st
-
 from analytics.analysis import gated
 from analytics.overview import findings
 from analytics.overview.options import OverviewOptions
-from analytics.overview.run import latest
-from analytics.profile.widgets import picked, series
-from analytics.web import access, controls, page, show
+from analytics.web import controls, page, show
 from analytics.web.form import Form
 
 PARTS = {"summary": "Summary", "table": "Compare periods", "shifts": "Rise and fall", "times": "Day and hour"}
@@ -24,7 +20,7 @@ match controls.tabs(PARTS | DETAILED_PARTS if context.detail else PARTS, key="ov
         for analysis in panels if has.days else [*panels[1:], panels[0]]:
             show.finding(analysis, context, form.options)
     case "table":
-        form.rest("compare_days", "recent_days")
+        form.rest("compare_days")
         show.finding(findings.table, context, form.options)
     case "shifts":
         form.draw("compare_days", width=230, step=7)
@@ -34,13 +30,4 @@ match controls.tabs(PARTS | DETAILED_PARTS if context.detail else PARTS, key="ov
     case "repeats":
         show.finding(findings.repeats, context, form.options)
     case "recent":
-        if has.days:
-            form.draw("recent_days", width=230, step=7)
-        if has.places and not access.current().is_viewer:
-            rows = latest(context.incidents, form.options)
-            picks = picked.among(rows), picked.among(rows.dropna(subset="lon"))
-            show.finding(findings.recent, context, form.options, picks=picks)
-            st.caption("Click pins or tick rows that may be one offender's work.")
-            series.hand_over()
-        else:
-            show.finding(findings.recent, context, form.options)
+        show.finding(findings.recent, context, form.options)

@@ -19,9 +19,7 @@ else:
             listing, form = st.columns([3, 2], gap="large")
             with form:
                 st.header("New link", anchor=False)
-                st.caption(
-                    "It carries the filter on the left, and the settings that you last used on each page."
-                )
+                st.caption("It carries the filter above, and the settings that you last used on each page.")
                 sharing.form(context.workspace, "overview")
             with listing:
                 st.header("Your links", anchor=False)

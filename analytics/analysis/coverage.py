@@ -1,7 +1,7 @@
 """What the calendar says of one selection: which comparisons are fair, and the warnings for the rest."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import date
 
 import numpy as np
@@ -45,7 +45,7 @@ class Coverage:
         if not (uneven := self.uneven(first, last)):
             return incidents
         others = tuple(name for name in incidents.offense_names() if name not in uneven)
-        return replace(incidents, offenses=others) if others else None
+        return incidents.but(offenses=others) if others else None
 
     def warnings(self, since: date) -> list[str]:
         late, gaps = (
@@ -81,14 +81,14 @@ def coverage_of(incidents: Incidents) -> Coverage:
             "This needs dates, and the data has none. Use an export with the date of each incident."
         )
     first, last = calendar.period
-    if incidents.last and incidents.last < first:
+    if incidents.filter.last and incidents.filter.last < first:
         raise InputError(f"The data begins on {words.day(first)}, after the chosen dates. Choose later ones.")
     late, gaps, thin = (frozenset(map(day_of, calendar.of_kind(kind))) for kind in ("late", "gap", "thin"))
-    if partial := _partial(incidents.everything()):
+    if partial := _partial(Incidents(incidents.source)):
         # An offense that is rare in the selection changes no flag, and its name could point to one incident.
         counts = incidents.all_dates().query("incidents/per_offense").set_index("offense")["incidents"]
         partial = {name: span for name, span in partial.items() if counts.get(name, 0) >= FEWEST_FOR_A_START}
-    return Coverage(first, min(last, incidents.last or last), late, gaps | thin, partial)
+    return Coverage(first, min(last, incidents.filter.last or last), late, gaps | thin, partial)
 
 
 @cached

@@ -11,8 +11,9 @@ from typing import Concatenate, ParamSpec, TypeVar
 
 from analytics.analysis.context import Context
 from analytics.core.privacy import CLOSED, OPEN, Gate
+from analytics.core.schema import AREA
 from analytics.errors import InputError, StorageError, Withheld
-from analytics.store.incidents import Incidents
+from analytics.store.incidents import Incidents, is_category
 
 P = ParamSpec("P")
 R = TypeVar("R")
@@ -26,7 +27,10 @@ class _Unsealed(Context):
     def incidents(self) -> Incidents:
         incidents = super().incidents
         CLOSED.require(incidents.summary().incidents)
-        return incidents
+        untold = [key for key in incidents.filter.columns if not is_category(incidents, key)]
+        if not is_category(incidents, incidents.filter.geography or AREA):
+            raise Withheld
+        return replace(incidents, wording=replace(incidents.wording, untold=untold))
 
 
 def gated(compute: Callable[Concatenate[Context, Gate, P], R]) -> Callable[Concatenate[Context, P], R]:

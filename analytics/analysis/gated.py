@@ -7,7 +7,6 @@ import pandas as pd
 from analytics.analysis.context import Context
 from analytics.analysis.coverage import Coverage, coverage_of
 from analytics.analysis.gate import gated
-from analytics.core import words
 from analytics.core.cache import cached
 from analytics.core.privacy import SMALLEST_COUNT, Gate
 from analytics.core.units import Units
@@ -15,7 +14,7 @@ from analytics.render.colors import GRAY, Scale
 from analytics.render.heatmap import heatmap, squares
 from analytics.render.maps import Features, Layer, Surface
 from analytics.spatial.projection import Bounds, extent
-from analytics.store.incidents import Incidents
+from analytics.store.incidents import Incidents, column_remarks, described
 
 MOST_DOTS = 8_000
 BINS_ACROSS = 500
@@ -42,24 +41,14 @@ def contents(context: Context, gate: Gate) -> Contents:
 @gated
 def selection(context: Context, gate: Gate) -> str:
     """The filter in words, such as `Burglary in B05, Nov 17 to Dec 14, 2025`."""
-    incidents = context.incidents
-    text = words.listed(incidents.offenses) or "All offenses"
-    text += f" in {words.listed([*map(words.area, incidents.areas)])}" if incidents.areas else ""
-    if calendar := incidents.calendar():
-        first, last = incidents.first or calendar.period[0], incidents.last or calendar.period[1]
-        # A stray's own date would point to one incident.
-        stretched = (incidents.first or calendar.extent[0], incidents.last or calendar.extent[1]) != (
-            first,
-            last,
-        )
-        text += f", {'all dates, mostly ' * stretched}{words.days(first, last)}"
-    return text
+    return described(context.incidents)
 
 
 @gated
-def offenses(context: Context, gate: Gate) -> tuple[str, ...]:
-    """The filter's offenses, as they are counted now."""
-    return context.incidents.offenses
+def caveats(context: Context, gate: Gate) -> list[str]:
+    """What the reader must know of the filter itself."""
+    incidents = context.incidents
+    return [*incidents.unknown_values(), *column_remarks(incidents, dated=not gate.closed)]
 
 
 @gated

@@ -1,6 +1,5 @@
 """A briefing: chosen findings, kept as recipes, so that each printing has the latest data."""
 
-import hashlib
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -9,9 +8,10 @@ from typing import Any, Self
 
 from pydantic import TypeAdapter
 
-from analytics.analysis.context import Context, Filter
+from analytics.analysis.context import Context
 from analytics.analysis.gated import selection
-from analytics.analysis.register import Analysis, analysis_named
+from analytics.analysis.register import FILTERED, Analysis, analysis_named
+from analytics.core.filter import NO_DATES, Filter
 from analytics.core.options import Options
 from analytics.errors import InputError
 from analytics.store.workspace import Workspace
@@ -40,7 +40,8 @@ class Entry:
         options: object = self.options
         with suppress(InputError):  # its section says what is wrong
             options = self.analysis.model.of(self.options)
-        return hashlib.sha256(repr((self.finding, self.filter, options)).encode()).hexdigest()[:16]
+        # It reaches the browser. Python's hash is keyed anew at each start, so no guess at a search word can be tested.
+        return f"{hash(repr((self.finding, self.filter, options))) % 2**64:x}"
 
     def source(self, workspace: Workspace, detail: bool) -> str:
         """The dataset and filter in words, for the findings that come from incidents."""
@@ -72,17 +73,29 @@ class Briefing:
         entries = (replace(other, note=note) if other.id == entry.id else other for other in self.entries)
         return replace(self, entries=tuple(entries))
 
+    def narrowed(self, filter: Filter) -> Self:
+        """With further conditions on every finding that is of incidents. Its dates take the place of theirs."""
+        dropped = NO_DATES if filter.given.keys() & NO_DATES.keys() else ()
+        entries = (
+            replace(each, filter=each.filter.without(*dropped).narrowed(filter))
+            if each.analysis.feature in FILTERED
+            else each
+            for each in self.entries
+        )
+        return replace(self, entries=tuple(entries))
+
     def moving(self, entry: Entry, at: int) -> Self:
         moved, others = [other for other in self.entries if other.id == entry.id], self.without(entry).entries
         return replace(self, entries=(*others[:at], *moved, *others[at:]))
 
 
-def standard_briefing(workspace: Workspace, offenses: tuple[str, ...] = ()) -> Briefing:
+def standard_briefing(workspace: Workspace, filter: Filter = Filter()) -> Briefing:
     """The usual weekly report, with the parts that the latest dataset can support."""
-    item = workspace.item("dataset")
+    item = workspace.item("dataset", filter.dataset)
     if item is None:
         return Briefing()
-    everything, lately = Filter(item.name, offenses), Filter(item.name, offenses, period="28-days")
+    everything = replace(filter, dataset=item.name)
+    lately = everything if filter.given.keys() & NO_DATES.keys() else replace(everything, last_days=28)
     has = Context(workspace, everything).incidents.summary()
     daily = has.dated and not has.by_month
     parts = [

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Any, Generic, TypeVar, get_type_hints
 
 from analytics.analysis.context import Context
+from analytics.analysis.gated import caveats, selection
 from analytics.core import privacy
 from analytics.core.options import Options
 from analytics.errors import Withheld
@@ -14,7 +15,9 @@ from analytics.render.finding import Finding
 Model = TypeVar("Model", bound=Options)
 
 # The features that have findings. Each is also a page that a viewing link can cover.
-FEATURES = ("overview", "forecast", "profile", "nibrs", "travel")
+FEATURES = ("overview", "incidents", "forecast", "profile", "nibrs", "travel")
+# Those whose every finding is of the incidents that pass the filter.
+FILTERED = FEATURES[:3]
 
 
 @dataclass(frozen=True)
@@ -30,6 +33,12 @@ class Analysis(Generic[Model]):
         if not (context.detail or self.public):
             raise Withheld
         result = self.compute(context, options)
+        if self.feature in FILTERED or result.selection:
+            said = selection(context)
+            downloads = [download.of(said) for download in result.downloads]
+            result = replace(
+                result, selection=said, warnings=[*caveats(context), *result.warnings], downloads=downloads
+            )
         return result if context.detail else replace(result, notes=[*result.notes, privacy.NOTE])
 
     @property

@@ -18,6 +18,10 @@ COMMANDS = {
     "inspect": ("data.command", "Read a file as an import would, and say what is in it. Stores nothing."),
     "import": ("data.command", "Add an export to a workspace, as an upload does. The server may be running."),
     "overview": ("overview.command", "Compare the latest counts with earlier ones."),
+    "incidents": (
+        "incidents.command",
+        "List or count the incidents that pass a filter, or write them to a file.",
+    ),
     "forecast": ("forecast.command", "Rank the boxes to patrol, and say how such boxes did before."),
     "backtest": ("forecast.command", "Score models on what happened after earlier dates."),
     "repeats": ("forecast.command", "Test whether incidents follow each other nearby."),

@@ -2,29 +2,33 @@
 
 import glob
 import json
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from datetime import date
+from functools import cached_property
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
+from analytics.analysis.context import Context
 from analytics.analysis.files import incidents_from
+from analytics.core.filter import Filter
 from analytics.core.options import options_of
 from analytics.core.server_settings import ServerSettings, variable
-from analytics.errors import InputError
+from analytics.errors import InputError, Question
 from analytics.reading.options import ReadOptions
 from analytics.store.catalogue import Catalogue, disk_faults, is_used
+from analytics.store.datasets import Dataset, all_datasets, find_dataset
+from analytics.store.filters import load_filter
 from analytics.store.incidents import Incidents
+from analytics.store.workspace import Workspace
+from analytics.store.workspaces import require_workspace
 
 File = Annotated[Path, typer.Argument(exists=True, dir_okay=False, help="The file to read.")]
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
 
 
-Offenses = Annotated[
-    list[str] | None, typer.Option("--offense", metavar="TEXT", help="Keep only this offense. Repeatable.")
-]
 DataDir = Annotated[
     Path, typer.Option(help=options_of(ServerSettings)["data_dir"].help, envvar=variable("data_dir"))
 ]
@@ -32,15 +36,62 @@ Reply = tuple[Mapping[str, Any], str]  # for a program, and for a person
 
 
 @dataclass(frozen=True)
-class IncidentFile:
-    """What every command that reads incidents takes."""
+class IncidentInput:
+    """What every command that analyzes incidents takes: a file or a workspace, and the filter."""
 
-    file: File
     reading: ReadOptions
-    offenses: Offenses = None
+    filter: Filter
+    file: Annotated[
+        Path | None,
+        typer.Argument(exists=True, dir_okay=False, help="The file to read, unless --workspace is given."),
+    ] = None
+    workspace: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Use a workspace's incidents and layers.")
+    ] = None
+    dataset: Annotated[str | None, typer.Option(metavar="NAME", help="Which of its datasets.")] = None
+    saved: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Start from one of its saved filters.")
+    ] = None
+    data_dir: DataDir = ServerSettings.data_dir
 
-    def incidents(self) -> Incidents:
-        return incidents_from(self.file, self.reading, self.offenses)
+    def __post_init__(self) -> None:
+        if bool(self.file) == bool(self.workspace):
+            raise InputError("Give either an incident file or --workspace NAME.")
+        if self.file and (self.dataset or self.saved):
+            raise InputError(
+                "--dataset and --saved name parts of a workspace. Give --workspace in place of the file."
+            )
+
+    @cached_property
+    def opened(self) -> Workspace:
+        return require_workspace(existing_catalogue(self.data_dir), str(self.workspace))
+
+    @cached_property
+    def context(self) -> Context | None:
+        """The workspace's dataset, under the saved filter and the chosen geography."""
+        if self.file:
+            return None
+        if (dataset := dataset_in(self.opened, self.dataset)) is None:
+            names = "; ".join(each.name for each in all_datasets(self.opened)) or "none"
+            raise InputError(f"{self.opened.name} has no such dataset. Its datasets are: {names}.")
+        saved = load_filter(self.opened, self.saved) if self.saved else Filter()
+        context = Context(self.opened, replace(saved, dataset=dataset.name))
+        geography = self.filter.geography and context.whole.source.column(self.filter.geography).key
+        return replace(context, filter=context.filter.counted_by(geography or saved.geography))
+
+    def incidents(self, areas: Sequence[Path] = ()) -> Incidents:
+        data = self.context.incidents if self.context else self.file
+        return incidents_from(data, self.reading, self.filter, areas)
+
+
+def dataset_in(workspace: Workspace, name: str | None) -> Dataset | None:
+    if name:
+        return find_dataset(workspace, name)
+    datasets = all_datasets(workspace)
+    if len(datasets) > 1:
+        names = "; ".join(dataset.name for dataset in datasets)
+        raise Question(f"{workspace.name} has several datasets: {names}. Which is meant?", "--dataset")
+    return next(iter(datasets), None)
 
 
 def expanded(patterns: Iterable[Path] | None) -> list[Path]:

@@ -126,7 +126,7 @@ class Option:
     def _parts(self, text: str) -> list[Any]:
         # A name may hold the separator. It comes last in a mapping, as in ROLE=NAME, and otherwise first.
         part = "(.*?)" if get_origin(self._whole) is dict else "(.*)"
-        if not (found := re.fullmatch(re.sub("[A-Z_]+", part, self.form), text)):
+        if not (found := re.fullmatch(re.sub("[A-Z_]+", part, re.escape(self.form)), text, re.S)):
             raise ValueError(text)
         named = zip(re.findall("[A-Z_]+", self.form), found.groups(), strict=True)
         return [float(typed) * 1000 if name.endswith("_KM") else typed.strip() for name, typed in named]

@@ -34,3 +34,24 @@ STANDARD = {
     "x": "longitude",
     "y": "latitude",
 }
+
+# A column's key is its header in the export. These are the keys of Beatlens's own columns, and of a layer's areas.
+CASE, START, END, OFFENSE, ADDRESS, LON, LAT = (
+    "@case",
+    "@from",
+    "@to",
+    "@offense",
+    "@address",
+    "@longitude",
+    "@latitude",
+)
+AREA, FILE_AREA = "@area", "@area in the export"  # under the chosen geography, and whatever that is
+HOUR, WEEKDAY, DAY, WEEK, MONTH, YEAR = TIMES = "@hour", "@weekday", "@day", "@week", "@month", "@year"
+PRECISION = "@precision"  # of the start; it comes with any rows, and is no column to choose
+LAYER = "layer:"
+
+
+def label(key: str) -> str:
+    """A column's name for users."""
+    ours = key in (CASE, START, END, OFFENSE, ADDRESS, LON, LAT, AREA, FILE_AREA, *TIMES)
+    return key[1:].capitalize() if ours else key.removeprefix(LAYER)

@@ -14,6 +14,19 @@ from analytics.paths import ROOT
 
 Source: TypeAlias = Path | pa.Table | pd.DataFrame
 
+_TYPES = {
+    pa.bool_(): "BOOLEAN",
+    pa.int64(): "BIGINT",
+    pa.float64(): "DOUBLE",
+    pa.date32(): "DATE",
+    pa.timestamp("us"): "TIMESTAMP",
+}
+
+
+def type_of(values: pa.ChunkedArray) -> str:
+    """DuckDB's name for a column's type."""
+    return _TYPES.get(getattr(values.type, "value_type", values.type), "VARCHAR")
+
 
 @cache
 def statement(name: str) -> str:

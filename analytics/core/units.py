@@ -32,5 +32,13 @@ class Units(StrEnum):
             return f"{meters:.0f} m"
         return f"{short_number(meters / self.meters, 2 + (meters >= self.meters))} {self.symbol}"
 
+    def length(self, meters: float) -> str:
+        """Unrounded, as it is typed: `1,250 ft` or `300 m`."""
+        return (
+            f"{short_number(meters / FOOT_M, 5)} ft"
+            if self is Units.MILES
+            else f"{short_number(meters, 5)} m"
+        )
+
     def area(self, square_meters: float) -> str:
         return f"{short_number(square_meters / self.meters**2, 3)} {self.area_symbol}"

@@ -1,7 +1,11 @@
 """Numbers and dates as they are written in a sentence."""
 
-from collections.abc import Sequence
+import itertools
+import re
+from collections.abc import Iterable, Sequence
 from datetime import date
+
+WEEKDAYS = ["Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday"]
 
 
 def counted(number: int, noun: str, plural: str | None = None) -> str:
@@ -26,10 +30,29 @@ def days(first: date, last: date) -> str:
     return f"{day(first).removesuffix(f', {last.year}')} to {day(last)}"
 
 
-def listed(names: Sequence[str], most: int = 4) -> str:
+def listed(names: Sequence[str], most: int = 4, last: str = "and") -> str:
     """`A, B and C`, or `A, B, C and 5 more`."""
     shown = list(names) if len(names) <= most else [*names[: most - 1], f"{len(names) - most + 1} more"]
-    return " and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))
+    return f" {last} ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))
+
+
+def either(names: Sequence[str], most: int = 4) -> str:
+    return listed(names, most, "or")
+
+
+def distinct(names: Iterable[str]) -> list[str]:
+    """Those that repeat, in any letter case, get a number."""
+    taken: dict[str, str] = {}
+    for name in names:
+        numbered = (f"{name} ({number})" if number > 1 else name for number in itertools.count(1))
+        free = next(each for each in numbered if each.casefold() not in taken)
+        taken[free.casefold()] = free
+    return list(taken.values())
+
+
+def natural(name: str) -> list[tuple[str, int]]:
+    """A key by which Beat 2 sorts before Beat 10."""
+    return [(text.casefold(), int(digits or -1)) for text, digits in re.findall(r"(\D*)(\d{0,99})", name)]
 
 
 def area(name: str) -> str:

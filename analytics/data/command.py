@@ -5,20 +5,20 @@ from typing import Annotated
 
 import typer
 
-from analytics.cli.common import DataDir, IncidentFile, Reply
+from analytics.analysis.files import incidents_from
+from analytics.cli.common import DataDir, File, Reply, dataset_in
 from analytics.cli.folder import owner_link
+from analytics.core.filter import Filter
 from analytics.core.log import say
 from analytics.core.server_settings import ServerSettings
 from analytics.data.options import ImportOptions
-from analytics.errors import InputError, Question
-from analytics.reading import Reading, Summary, personal_columns, read_incidents
+from analytics.errors import Question
+from analytics.reading import Reading, ReadOptions, Summary, personal_columns, read_incidents
 from analytics.reading.table import loose
 from analytics.store.catalogue import Catalogue
 from analytics.store.datasets import (
     Dataset,
     Terms,
-    all_datasets,
-    find_dataset,
     import_export,
     read_for,
     zone_in_doubt,
@@ -26,22 +26,19 @@ from analytics.store.datasets import (
 from analytics.store.datasets.dataset import name_from
 from analytics.store.incidents import Incidents
 from analytics.store.links import is_claimed, links_of
-from analytics.store.workspace import Workspace
 from analytics.store.workspaces import found_or_new
 
 
 def import_(
-    source: IncidentFile,
+    file: File,
+    reading: ReadOptions,
     workspace: Annotated[str, typer.Option(help="The workspace's name or id. A missing one is created.")],
     options: ImportOptions,
     data_dir: DataDir = ServerSettings.data_dir,
 ) -> Reply:
 
-    file, reading = source.file, source.reading
-    if source.offenses:
-        raise InputError("An import keeps every offense. Leave out --offense, and filter on the pages.")
     with found_or_new(Catalogue(data_dir), workspace) as target:
-        joins = _dataset_in(target, options.dataset)
+        joins = dataset_in(target, options.dataset)
         read = read_for(joins, file, reading)
         if zone_in_doubt(joins, read, reading):
             raise Question(
@@ -108,27 +105,17 @@ def _header(reading: Reading, typed: str) -> str:
     return headers[0]
 
 
-def _dataset_in(workspace: Workspace, name: str | None) -> Dataset | None:
-
-    if name:
-        return find_dataset(workspace, name)
-    datasets = all_datasets(workspace)
-    if len(datasets) > 1:
-        names = "; ".join(dataset.name for dataset in datasets)
-        raise Question(
-            f"{workspace.name} has several datasets: {names}. Which is this file for?", "--dataset"
-        )
-    return next(iter(datasets), None)
-
-
 _LISTED_ROWS = 1_000
 
 
-def inspect(source: IncidentFile) -> Reply:
-
-    read = read_incidents(source.file, source.reading)
-    report = read.report
-    summary = report.summary_of(source.offenses or [])
+def inspect(file: File, reading: ReadOptions, filter: Filter) -> Reply:
+    read = read_incidents(file, reading)
+    report, summary = read.report, read.report.summary
+    if filter.given:
+        chosen = incidents_from(Incidents.of(read), reading, filter)
+        summary = report.summary_of(
+            chosen.query("incidents/records")["record"].to_numpy(), chosen.summary().incidents
+        )
     result = {
         **asdict(summary),
         "columns": read.columns,

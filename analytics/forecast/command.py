@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from analytics.cli.common import IncidentFile, Reply, expanded, file_option
+from analytics.cli.common import IncidentInput, Reply, expanded, file_option
 from analytics.core.calendar import day_of
 from analytics.core.log import say
 from analytics.core.units import Units
@@ -14,7 +14,7 @@ from analytics.errors import InputError
 from analytics.forecast.options import BacktestOptions, ForecastOptions, RepeatOptions, TrendOptions
 from analytics.forecast.run import hot_spots
 from analytics.forecast.run.hot_spots import box_layer, tested_layer
-from analytics.forecast.run.layers import Layers
+from analytics.forecast.run.layers import Layers, stored_layers
 from analytics.forecast.run.trend import forecast_areas, roster, severities, spelled_as_in
 from analytics.forecast.views import areas as view
 from analytics.forecast.views import boxes, comparison, models
@@ -29,14 +29,14 @@ Factors = Annotated[list[Path] | None, typer.Option(metavar="FILE", help="Risk f
 
 
 def forecast(
-    source: IncidentFile,
+    source: IncidentInput,
     options: ForecastOptions,
     boundary: Boundary = None,
     areas: Areas = None,
     factors: Factors = None,
     out: Out = None,
 ) -> Reply:
-    incidents, layers = source.incidents(), Layers.read(boundary, areas, expanded(factors), source.reading)
+    incidents, layers = source.incidents(), _layers(source, boundary, areas, factors)
     result = hot_spots.forecast(incidents, options, layers)
     spots, layer, sentence = result.spots, box_layer(incidents, result, layers), boxes.sentence(result)
     if out:
@@ -69,13 +69,13 @@ def forecast(
 
 
 def backtest(
-    source: IncidentFile,
+    source: IncidentInput,
     options: BacktestOptions,
     boundary: Boundary = None,
     factors: Factors = None,
     out: Out = None,
 ) -> Reply:
-    incidents, layers = source.incidents(), Layers.read(boundary, None, expanded(factors), source.reading)
+    incidents, layers = source.incidents(), _layers(source, boundary, None, factors)
     result = hot_spots.compare(incidents, options, layers)
     if out:
         write_layer(out, tested_layer(result))
@@ -101,17 +101,17 @@ def backtest(
     )
 
 
-def repeats(source: IncidentFile, options: RepeatOptions) -> Reply:
+def repeats(source: IncidentInput, options: RepeatOptions) -> Reply:
     result = hot_spots.count_near_repeats(source.incidents(), options)
     sentence, table = knox.sentence(result, Units.KILOMETERS), knox.knox_table(result, Units.KILOMETERS)
     facts = {"incidents": result.incidents, "sentence": sentence, "cells": table.to_dict("records")}
     return facts, "\n\n".join([sentence, table.to_string(index=False), knox.method_note(result)])
 
 
-def trend(source: IncidentFile, options: TrendOptions, areas: Areas = None, out: Out = None) -> Reply:
+def trend(source: IncidentInput, options: TrendOptions, areas: Areas = None, out: Out = None) -> Reply:
     incidents = source.incidents()
     options = spelled_as_in(incidents, options)
-    result = forecast_areas(incidents, options, Layers.read(None, areas, (), source.reading))
+    result = forecast_areas(incidents, options, _layers(source, None, areas, None))
     placed, period = roster(result, options).round(3), result.horizon
     rows = placed.drop(columns="geometry")
     if out and out.suffix.lower() == ".csv":
@@ -143,3 +143,19 @@ def trend(source: IncidentFile, options: TrendOptions, areas: Areas = None, out:
     }
     table = view.trend_table(placed).assign(Officers=placed["officers"]).to_string(index=False, na_rep="")
     return facts, "\n\n".join([sentence, table, view.METHOD_NOTE])
+
+
+def _layers(
+    source: IncidentInput, boundary: Path | None, areas: Path | None, factors: list[Path] | None
+) -> Layers:
+    """A file takes the place of the workspace's layer of its kind."""
+    given = Layers.read(boundary, areas, expanded(factors), source.reading)
+    if source.context is None:
+        return given
+    stored = stored_layers(source.context)
+    return Layers(
+        given.identity,
+        given.boundary or stored.boundary,
+        given.areas or stored.areas,
+        given.factors or stored.factors,
+    )

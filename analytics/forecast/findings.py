@@ -2,9 +2,9 @@
 
 from analytics.analysis.backdrop import backdrop
 from analytics.analysis.context import Context
-from analytics.analysis.gated import focus, selection
+from analytics.analysis.gated import focus
 from analytics.analysis.register import finding
-from analytics.forecast import gated
+from analytics.forecast import behind, gated
 from analytics.forecast.options import BacktestOptions, ForecastOptions, RepeatOptions, TrendOptions
 from analytics.forecast.run.hot_spots import model_warnings, tested_layer
 from analytics.forecast.views import areas as view
@@ -23,8 +23,9 @@ def hot_spots(context: Context, options: ForecastOptions) -> Finding:
         warnings=found.warnings,
         map=Map(list(filter(None, layers)), backdrop(context), focus(context)),
         table=boxes.box_table(found.boxes),
-        notes=[f"{selection(context)}.", *found.notes],
+        notes=found.notes,
         downloads=layer_downloads("boxes", lambda: found.boxes) if len(found.boxes) else (),
+        behind=behind.boxes(context, options, found.boxes),
     )
 
 
@@ -40,7 +41,7 @@ def model_comparison(context: Context, options: BacktestOptions) -> Finding:
         comparison.verdict(result.scores, options.days),
         charts=charts,
         table=table,
-        notes=[f"{selection(context)}.", *result.notes],
+        notes=result.notes,
         downloads=downloads,
     )
 
@@ -49,14 +50,14 @@ def model_comparison(context: Context, options: BacktestOptions) -> Finding:
 def risk_terrain(context: Context, options: ForecastOptions) -> Finding:
     model, surface, notes = gated.risk_terrain(context, options)
     if not model.effects:
-        return Finding(terrain.sentence(model, context.units), notes=[f"{selection(context)}.", *notes])
+        return Finding(terrain.sentence(model, context.units), notes=notes)
     table = terrain.effect_table(model, context.units)
     return Finding(
         terrain.sentence(model, context.units),
         warnings=model_warnings(model),
         map=Map([surface], backdrop(context), focus(context)) if surface else None,
         table=table,
-        notes=[f"{selection(context)}.", *notes, models.settings(model, context.units), terrain.CAUTION],
+        notes=[*notes, models.settings(model, context.units), terrain.CAUTION],
         downloads=[table_download("Factors (CSV)", "risk-factors", table)],
     )
 
@@ -74,8 +75,9 @@ def area_trends(context: Context, options: TrendOptions) -> Finding:
         map=_map(context, view.area_features(shown, "forecast", "Forecast severity")),
         charts=[*(view.trend_chart(*series, period) for series in charted), view.error_chart(trends)],
         table=table,
-        notes=[f"{selection(context)}.", *result.notes, *cells, view.METHOD_NOTE],
+        notes=[*result.notes, *cells, view.METHOD_NOTE],
         downloads=[table_download("Forecasts (CSV)", "area-trends", table)],
+        behind=behind.areas(context, shown),
     )
 
 
@@ -96,6 +98,7 @@ def officer_placement(context: Context, options: TrendOptions) -> Finding:
             table_download("Roster (CSV)", "roster", table),
             *(layer_downloads("placement", lambda: layer, (".geojson",)) if len(layer) else ()),
         ],
+        behind=behind.areas(context, shown),
     )
 
 
@@ -112,7 +115,6 @@ def near_repeats(context: Context, options: RepeatOptions) -> Finding:
         charts=[repeats.ratio_chart(table)],
         table=table,
         notes=[
-            f"{selection(context)}.",
             *notes,
             repeats.method_note(result),
         ],

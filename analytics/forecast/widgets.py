@@ -11,7 +11,7 @@ from analytics.errors import InputError, Withheld
 from analytics.forecast.options import HEAVIEST, TrendOptions
 from analytics.forecast.run.layers import stored_layers
 from analytics.forecast.run.trend import forecast_areas, severities
-from analytics.web import access, actions, controls, show
+from analytics.web import access, actions, controls, tables
 from analytics.web.form import Form
 
 SHIFTS = {
@@ -73,7 +73,7 @@ def _edit_weights(context: Context, options: TrendOptions) -> None:
     if table.empty:
         return
     if access.current().is_viewer:
-        show.table(table)
+        tables.table(table)
         return
     st.caption(
         "Each incident counts with the weight of its gravest offense. A weight of 0 leaves an offense out."

@@ -1,17 +1,18 @@
 """`beatlens overview`."""
 
-from analytics.cli.common import IncidentFile, Reply
+from analytics.cli.common import IncidentInput, Reply
 from analytics.core import words
 from analytics.core.log import say
 from analytics.errors import InputError
 from analytics.overview import views
 from analytics.overview.options import OverviewOptions
 from analytics.overview.run import changes, last_days, rise_and_fall
+from analytics.store.incidents import described
 
 
-def overview(source: IncidentFile, options: OverviewOptions) -> Reply:
+def overview(source: IncidentInput, options: OverviewOptions) -> Reply:
     incidents = source.incidents()
-    found, recent = changes(incidents, options), last_days(incidents, options).summary().incidents
+    found, recent = changes(incidents, options), last_days(incidents).summary().incidents
     table, warnings, squares = views.change_table(found), views.table_warnings(found), None
     tables = [
         changes(incidents, each)
@@ -23,9 +24,7 @@ def overview(source: IncidentFile, options: OverviewOptions) -> Reply:
         lines.append(views.shift_sentence(changed))
     except InputError as error:
         lines.append(f"No map of rises and falls. {error}")
-    lines.append(
-        f"The last {words.counted(options.recent_days, 'day')} had {words.counted(recent, 'incident')}."
-    )
+    lines.append(f"{described(last_days(incidents))}: {words.counted(recent, 'incident')}.")
     say(*warnings)
     facts = {"sentence": lines[0], "periods": table.to_dict("records"), "squares": squares, "recent": recent}
     return facts | {"warnings": warnings}, "\n\n".join(lines)

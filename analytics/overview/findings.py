@@ -6,20 +6,20 @@ import pandas as pd
 from analytics.analysis import gated as shared
 from analytics.analysis.backdrop import backdrop
 from analytics.analysis.context import Context
-from analytics.analysis.gated import selection
 from analytics.analysis.register import finding
 from analytics.core import words
 from analytics.core.privacy import count_text
 from analytics.errors import InputError
-from analytics.overview import gated, views
+from analytics.overview import behind, gated, views
 from analytics.overview.gated import BUSY_HOURS
 from analytics.overview.methods.changes import FEWEST_TO_FLAG, periods
 from analytics.overview.methods.expected import MEMORY
 from analytics.overview.options import OverviewOptions
-from analytics.overview.run import last_days, latest, repeat_table
+from analytics.overview.run import MOST_RECENT, last_days, repeat_table
 from analytics.render.colors import BLUE, RED, Scale
 from analytics.render.exports import table_download
-from analytics.render.finding import Finding
+from analytics.render.finding import Behind, Finding
+from analytics.render.listing import incident_table, incident_tips
 from analytics.render.maps import Features, Map
 from analytics.spatial.projection import extent
 
@@ -34,6 +34,7 @@ def headline(context: Context, options: OverviewOptions) -> Finding:
         views.headline_sentence(tables),
         warnings=found.coverage.warnings(min(filter(None, [main.before, main.now]))[0]),
         figures=[(views.titles(found)[p.name], count_text(found.counts[p.name][0])) for p in found.periods],
+        behind=behind.headline(context.filter, found),
     )
 
 
@@ -48,7 +49,8 @@ def table(context: Context, options: OverviewOptions) -> Finding:
     notes = [
         "▲ and ▼ name the periods in which a row rose or fell beyond chance: 2·(√now − √before) is past ±3, "
         f"with {FEWEST_TO_FLAG} or more incidents in all. About 1 comparison in 30 passes that by chance.",
-        "Last year's 7 and 28 days fall on the same weekdays.",
+        "Last year's 7 and 28 days fall on the same weekdays. Periods end with the filter's dates, and may begin "
+        "before them.",
     ]
     if not all(period.now and period.last_year for period in periods(days.first, days.last)):
         notes.append(
@@ -66,6 +68,7 @@ def table(context: Context, options: OverviewOptions) -> Finding:
         table=rows,
         notes=notes,
         downloads=[table_download("CSV", "changes", rows)],
+        behind=behind.periods(context.filter, found, rows),
     )
 
 
@@ -90,6 +93,7 @@ def weekly(context: Context, options: OverviewOptions) -> Finding:
         charts=[views.weekly_chart(rows, unit)],
         notes=notes,
         downloads=[table_download("CSV", f"{unit}s", rows)],
+        behind=behind.trend(context.filter, rows["Ending"], unit),
     )
 
 
@@ -111,7 +115,7 @@ def _last_point(point: pd.Series, unit: str) -> str:
 
 @finding("overview.density", "Heatmap", public=True)
 def density(context: Context, options: OverviewOptions) -> Finding:
-    found, notes = gated.mapped(context), [f"{selection(context)}."]
+    found, notes = gated.mapped(context), []
     if found.unmapped:
         notes.append(f"Not on the map: {words.counted(found.unmapped, 'incident')} without coordinates.")
     if found.far:
@@ -147,6 +151,7 @@ def rise_and_fall(context: Context, options: OverviewOptions) -> Finding:
             f"{words.days(*found.now)} against {words.days(*found.before)}, in squares "
             f"{context.units.distance(found.cell_m)} wide. Only incidents with coordinates count."
         ],
+        behind=behind.squares(context.filter, found),
     )
 
 
@@ -154,7 +159,7 @@ def rise_and_fall(context: Context, options: OverviewOptions) -> Finding:
 def repeats(context: Context, options: OverviewOptions) -> Finding:
     places = repeat_table(context.incidents)
     if places.empty:
-        return Finding("No place had more than one of these incidents.", notes=[f"{selection(context)}."])
+        return Finding("No place had more than one of these incidents.")
     top, totals = places.head(10), places.iloc[0]
     names = places["address"].astype("string").fillna("(no address)")
     rows = pd.DataFrame(
@@ -168,7 +173,7 @@ def repeats(context: Context, options: OverviewOptions) -> Finding:
         }
     )
     notes = [
-        f"{selection(context)}: {words.counted(totals['all_incidents'], 'incident')} at "
+        f"In all, {words.counted(totals['all_incidents'], 'incident')} at "
         f"{words.counted(totals['all_places'], 'place')}.",
         "Where an agency rounds addresses to the block, or snaps points, a place is that block or point.",
     ]
@@ -196,14 +201,20 @@ def repeats(context: Context, options: OverviewOptions) -> Finding:
         downloads=[
             table_download("CSV", "repeat-addresses", rows.assign(lon=places["lon"], lat=places["lat"]))
         ],
+        behind=behind.places(context, places),
     )
 
 
 @finding("overview.recent", "Recent incidents")
 def recent(context: Context, options: OverviewOptions) -> Finding:
-    chosen, rows = last_days(context.incidents, options), latest(context.incidents, options)
+    chosen = last_days(context.incidents)
+    rows, first, last = (
+        chosen.query("incidents/latest", most=MOST_RECENT),
+        chosen.filter.first,
+        chosen.filter.last,
+    )
     count, mapped = chosen.summary().incidents, rows.dropna(subset="lon")
-    when = f" for {words.days(chosen.first, chosen.last)}" if chosen.first and chosen.last else ""
+    when = f" for {words.days(first, last)}" if first and last else ""
     if not count:
         return Finding(f"There were none of these incidents{when}.")
     notes = [f"The list and map show the latest {len(rows):,}; the download has all."] * (count > len(rows))
@@ -211,16 +222,15 @@ def recent(context: Context, options: OverviewOptions) -> Finding:
         notes.append(
             f"Not on the map: {words.counted(len(rows) - len(mapped), 'incident')} without coordinates."
         )
-    pins = Features.points(
-        "Incidents", mapped["lon"], mapped["lat"], size=4.5, tips=views.incident_tips(mapped)
-    )
+    pins = Features.points("Incidents", mapped["lon"], mapped["lat"], size=4.5, tips=incident_tips(mapped))
     download = table_download("CSV", "recent-incidents", lambda: chosen.query("incidents/latest", most=count))
     return Finding(
         f"The data has {words.counted(count, 'incident')}{when}.",
         map=Map([pins], backdrop(context), extent(mapped["lon"], mapped["lat"])) if len(mapped) else None,
-        table=views.incident_table(rows),
+        table=incident_table(rows),
         notes=notes,
         downloads=[download],
+        behind=Behind(context.filter.during((first, last)) if first and last else None),
     )
 
 
@@ -239,7 +249,7 @@ def day_and_hour(context: Context, options: OverviewOptions) -> Finding:
             f"against {means.min():,.1f} on a {means.idxmin()}."
         )
     spread = "Each is spread evenly over the time in which it may have happened (aoristic)"
-    notes = [f"{selection(context)}: {words.counted(week.timed, 'incident')}."]
+    notes = [f"The chart has {words.counted(week.timed, 'incident')}."]
     if week.long == 0:
         notes.append("None has a time window of over an hour, so each counts at its start.")
     else:
@@ -258,4 +268,5 @@ def day_and_hour(context: Context, options: OverviewOptions) -> Finding:
         charts=[views.week_chart(cells)],
         notes=notes,
         downloads=[table_download("CSV", "day-and-hour", cells)],
+        behind=behind.hours(context.filter, cells),
     )

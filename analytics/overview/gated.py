@@ -73,14 +73,14 @@ def trend(context: Context, gate: Gate, unit: str) -> pd.DataFrame:
         _step(incidents.all_dates(), days, ends).reindex(rows.index).abs() > (rows["High"] - rows["Low"]) / 8
     )
     rows.loc[shown.isna() | distorted, ["Expected", "Low", "High"]] = np.nan
-    return rows.rename_axis("Ending")[pd.Timestamp(incidents.first or days.first) :]
+    return rows.rename_axis("Ending")[pd.Timestamp(incidents.filter.first or days.first) :]
 
 
 def _step(history: Incidents, days: Coverage, ends: pd.DatetimeIndex) -> pd.Series:
     """What offenses that start or stop add to each week's count, in the weeks before the band has caught up."""
     step = pd.Series(0.0, ends.unique().sort_values())
     for name, (first, last) in days.partial.items():
-        own = per_day(replace(history, offenses=(name,)), (days.first, days.last)).groupby(ends).sum()
+        own = per_day(history.but(offenses=(name,)), (days.first, days.last)).groupby(ends).sum()
         inside = own.index.to_series().between(pd.Timestamp(first), pd.Timestamp(last)).rolling(MEMORY + 2, 1)
         step += (own - own.rolling(MEMORY, 1).mean().shift()).where(inside.max() > inside.min(), 0)
     return step
@@ -146,7 +146,7 @@ def _means(incidents: Incidents, gate: Gate) -> pd.Series | None:
     """By the recorded day, since a period may hold five Tuesdays and four Wednesdays, or lack some of either."""
     calendar = incidents.calendar()
     assert calendar
-    first, last = incidents.first or calendar.period[0], incidents.last or calendar.period[1]
+    first, last = incidents.filter.first or calendar.period[0], incidents.filter.last or calendar.period[1]
     recorded = np.intersect1d(calendar.recorded, np.arange(day_number(first), day_number(last) + 1))
     weekdays = pd.to_datetime(recorded, unit="D").day_name().value_counts()
     skipped = np.setdiff1d(incidents.daily()[0], recorded)

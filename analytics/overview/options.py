@@ -11,4 +11,3 @@ class OverviewOptions(Options):
         28, "Days to compare", "The length of the two periods on the map of rises and falls.",
         within=(1, 3_650),
     )  # fmt: skip
-    recent_days: int = option(7, "Days to list", "How far back the recent incidents go.", within=(1, 3_650))

@@ -12,6 +12,7 @@ from analytics.analysis.coverage import Coverage, coverage_of
 from analytics.core.cache import cached
 from analytics.core.calendar import Span
 from analytics.core.privacy import OPEN, Gate
+from analytics.core.words import WEEKDAYS, natural
 from analytics.errors import InputError
 from analytics.overview.methods.aoristic import week_weights
 from analytics.overview.methods.changes import (
@@ -29,7 +30,8 @@ from analytics.store.incidents import Incidents
 
 MOST_PLACES = 50
 MOST_RECENT = 2_000
-WEEKDAYS = ["Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday"]
+RECENT_DAYS = 7
+BLANKS = {"Offense": "(no offense)", "Area": "(no area)"}
 
 
 @dataclass(frozen=True)
@@ -88,7 +90,8 @@ def _counts(history: Incidents, covered: list[Period], group: str, gate: Gate) -
             "overview/changes", by_offense="offense" in by, by_area="area" in by, since=min(spans.values())[0]
         )
         keys = [
-            daily[n].astype("string").fillna(f"(no {n})" if by else "All").rename(GROUPS[n]) for n in labels
+            daily[n].astype("string").fillna(BLANKS[GROUPS[n]] if by else "All").rename(GROUPS[n])
+            for n in labels
         ]
         within = {
             name: daily["incidents"] * daily["day"].between(*map(pd.Timestamp, span))
@@ -107,6 +110,8 @@ def _counts(history: Incidents, covered: list[Period], group: str, gate: Gate) -
     margins = [parts.index.get_level_values(at) for at in (0, 1)] if group == "both" else []
     parts = shown(parts, 0, *margins)
     parts = parts[(parts > 0).any(axis=1)].reset_index()
+    if "Area" in parts:
+        parts = parts.iloc[sorted(range(len(parts)), key=lambda at: natural(parts["Area"][at]))]
     if group != "area":
         parts = parts.sort_values(covered[-1].name, ascending=False, kind="stable")
     return pd.concat([total, parts], ignore_index=True).astype(
@@ -143,22 +148,17 @@ def repeat_table(incidents: Incidents) -> pd.DataFrame:
     return places.assign(share=share, cumulative_share=share.cumsum())
 
 
-def last_days(incidents: Incidents, options: OverviewOptions) -> Incidents:
-    """The last days or, of data given by month, the last month. Data without dates is taken whole."""
-    if not incidents.period():
+def last_days(incidents: Incidents) -> Incidents:
+    """Those of the filter's dates. Without a first day, the last week or, of data given by month, the last month."""
+    if incidents.filter.first or not incidents.period():
         return incidents
     last = coverage_of(incidents).last
     first = (
         last.replace(day=1)
         if incidents.everything().summary().by_month
-        else last - timedelta(options.recent_days - 1)
+        else last - timedelta(RECENT_DAYS - 1)
     )
-    return replace(incidents, first=max(first, incidents.first or first), last=last)
-
-
-def latest(incidents: Incidents, options: OverviewOptions) -> pd.DataFrame:
-    """The incidents that `recent` lists, in its order."""
-    return last_days(incidents, options).query("incidents/latest", most=MOST_RECENT)
+    return incidents.but(first=first, last=last)
 
 
 @dataclass(frozen=True)
@@ -172,6 +172,7 @@ class SquareChanges:
     tested: int
     cell_m: float
     bounds: Bounds | None
+    offenses: tuple[str, ...]  # those that were compared, if not all
 
 
 def rise_and_fall(selected: Incidents, options: OverviewOptions, gate: Gate = OPEN) -> SquareChanges:
@@ -195,7 +196,7 @@ def rise_and_fall(selected: Incidents, options: OverviewOptions, gate: Gate = OP
                 ]
             )
         )
-    rows = replace(alike, first=before[0], last=now[1]).located()
+    rows = alike.but(first=before[0], last=now[1]).located()
     gate.require(len(rows))
     found = shifts(rows[["lon", "lat"]].to_numpy(), (rows["start"] >= pd.Timestamp(now[0])).to_numpy())
     way = days.fair(found.direction.ravel(), now, before)
@@ -203,4 +204,13 @@ def rise_and_fall(selected: Incidents, options: OverviewOptions, gate: Gate = OP
     counts = {name: gate.counts(getattr(found, name).ravel()[cells]) for name in ("before", "now")}
     squares = grid.projection.squares(grid.centers()[cells], grid.cell_m)
     table = pd.DataFrame({"way": way[cells], **counts}).astype("Int64")
-    return SquareChanges(before, now, squares, table, found.tested, grid.cell_m, gate.detail(grid.bounds()))
+    return SquareChanges(
+        before,
+        now,
+        squares,
+        table,
+        found.tested,
+        grid.cell_m,
+        gate.detail(grid.bounds()),
+        gate.detail(alike.filter.offenses) or (),
+    )

@@ -11,10 +11,11 @@ from numpy.typing import NDArray
 
 from analytics.core import words
 from analytics.core.privacy import count_text
+from analytics.core.words import WEEKDAYS
 from analytics.overview.methods.changes import Period, direction
 from analytics.overview.options import GROUPS, OverviewOptions
-from analytics.overview.run import WEEKDAYS, PeriodTable, SquareChanges
-from analytics.render.charts import noon
+from analytics.overview.run import PeriodTable, SquareChanges
+from analytics.render.charts import clickable, noon
 from analytics.render.colors import BLUE, GRAY, HEAT, RED
 
 ON_PRIOR, ON_LAST_YEAR = "Vs. prior", "Vs. last year"
@@ -129,7 +130,9 @@ def weekly_chart(rows: pd.DataFrame, unit: str) -> Any:
     outside = (counts > rows["High"]) | (counts < rows["Low"])
     kinds = {"Incidents": BLUE, "Expected range": GRAY, "Outside the range": RED, "Incomplete": "#b58900"}
     kind = np.select([rows["Incomplete"], outside], ["Incomplete", "Outside the range"], "Incidents")
-    points = rows.assign(Incidents=counts, kind=kind, Ending=rows["Ending"].map(noon))
+    points = rows.assign(
+        Incidents=counts, kind=kind, Ending=rows["Ending"].map(noon), position=range(len(rows))
+    )
     shown = [name for name in kinds if name in {"Incidents", "Expected range", *kind}]
     colors = alt.Scale(domain=shown, range=[kinds[name] for name in shown])
     base = alt.Chart(points).encode(
@@ -141,7 +144,7 @@ def weekly_chart(rows: pd.DataFrame, unit: str) -> Any:
         .mark_line(color=BLUE, strokeWidth=1.5)
         .encode(y="Incidents:Q")
     )
-    dots = base.mark_circle(opacity=1).encode(
+    dots = base.mark_circle(opacity=1, stroke="transparent", strokeWidth=8).encode(
         y=alt.Y("Incidents:Q", title=f"Incidents a {unit}"),
         color=alt.Color(
             "kind:N", scale=colors, legend=alt.Legend(title=None, orient="top", symbolType="square")
@@ -149,14 +152,14 @@ def weekly_chart(rows: pd.DataFrame, unit: str) -> Any:
         size=alt.condition("datum.kind == 'Incidents'", alt.value(14), alt.value(60)),
         tooltip=["Ending:T", "Incidents:Q", "Expected:Q", "Low:Q", "High:Q"],
     )
-    return alt.layer(band, line, dots).properties(height=280)
+    return alt.layer(band, line, clickable(dots)).properties(height=280)
 
 
 def week_chart(cells: pd.DataFrame) -> Any:
     """`cells` has Day, Hour and Incidents. A day or an hour that is all blank keeps its place."""
     hours = alt.Scale(domain=cells["Hour"].drop_duplicates().tolist())
-    return (
-        alt.Chart(cells)
+    return clickable(
+        alt.Chart(cells.assign(position=range(len(cells))))
         .mark_rect()
         .encode(
             x=alt.X("Hour:O", title="Hour of the day", scale=hours, axis=alt.Axis(labelAngle=0)),
@@ -166,23 +169,3 @@ def week_chart(cells: pd.DataFrame) -> Any:
         )
         .properties(height=280)
     )
-
-
-def incident_table(rows: pd.DataFrame) -> pd.DataFrame:
-    """Rows of sql/incidents/latest.sql, without the columns that the data lacks."""
-    columns = {"Case": rows["id"], "From": _when(rows, "start"), "To": _when(rows, "end")}
-    columns |= {name.title(): rows[name] for name in ("offense", "address", "area")}
-    shown = pd.DataFrame(columns).dropna(axis=1, how="all")
-    return shown if shown.shape[1] else rows[["lon", "lat"]]
-
-
-def incident_tips(rows: pd.DataFrame) -> list[str]:
-    parts = zip(rows["offense"], _when(rows, "start"), rows["address"], rows["id"], strict=True)
-    return ["\n".join(part for part in row if pd.notna(part)) or "Incident" for row in parts]
-
-
-def _when(rows: pd.DataFrame, column: str) -> pd.Series:
-    """No more exact than the file was."""
-    text = rows[column].dt.strftime("%Y-%m-%d %H:%M").astype("string")
-    precision = rows["precision"].astype(object)
-    return text.mask(precision == "day", text.str[:10]).mask(precision == "month", text.str[:7])

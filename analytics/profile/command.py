@@ -7,7 +7,8 @@ from typing import Annotated, Any
 import typer
 
 from analytics.analysis.files import graph_from
-from analytics.cli.common import IncidentFile, Reply, file_option
+from analytics.cli.common import File, IncidentInput, Reply, file_option
+from analytics.core.filter import NO_DATES
 from analytics.core.log import say
 from analytics.core.units import Units
 from analytics.errors import InputError, Question
@@ -16,6 +17,7 @@ from analytics.profile.methods.profile import Profile
 from analytics.profile.options import MethodOptions, PatternOptions, ProfileOptions
 from analytics.profile.run import pattern, profiles
 from analytics.profile.run.inputs import ProfileInputs
+from analytics.profile.run.stored import street_graph
 from analytics.profile.views import diagnosis, files, sentences
 from analytics.reading.addresses import read_addresses
 from analytics.reading.options import ReadOptions, TripFileOptions
@@ -30,7 +32,7 @@ StreetsFile = Annotated[Path | None, file_option("Street centerlines, to measure
 
 
 def profile(
-    source: IncidentFile,
+    source: IncidentInput,
     options: ProfileOptions,
     roles: TripFileOptions,
     solved: Annotated[Path | None, file_option("Solved cases, or an origin-destination matrix.")] = None,
@@ -62,7 +64,8 @@ def profile(
 
 
 def diagnose(
-    source: IncidentFile,
+    file: File,
+    reading: ReadOptions,
     options: MethodOptions,
     roles: TripFileOptions,
     zones: ZonesFile = None,
@@ -71,11 +74,9 @@ def diagnose(
         Path | None, typer.Option(help="A folder for both matrices, the summaries and the tests.")
     ] = None,
 ) -> Reply:
-    if source.reading.columns or source.offenses:
-        raise InputError(
-            "--column and --offense are for incident files. Use --trip-column; results are always split by offense."
-        )
-    inputs = ProfileInputs.read(source.file, zones, streets, source.reading, roles)
+    if reading.columns:
+        raise InputError("--column is for incident files. Use --trip-column.")
+    inputs = ProfileInputs.read(file, zones, streets, reading, roles)
     found = profiles.diagnose(inputs, options.for_files(zones=bool(zones), streets=bool(streets)))
     tests, units = significance.tests(found.scores), Units.KILOMETERS
     if out:
@@ -104,7 +105,7 @@ def diagnose(
 
 
 def describe(
-    source: IncidentFile,
+    source: IncidentInput,
     options: PatternOptions,
     streets: StreetsFile = None,
     weights: Annotated[
@@ -112,12 +113,16 @@ def describe(
         typer.Option(metavar="COLUMN", help="Weigh the centers and spread by a column. Each row is a point."),
     ] = None,
 ) -> Reply:
-    if weights and source.offenses:
-        raise InputError("--weights takes every row as it is. Filter the file first, or leave out --offense.")
-    rows = (
-        pattern.weighted_rows(source.file, weights, source.reading) if weights else _placed(source).located()
+    if weights:
+        source = replace(source, reading=pattern.row_by_row(source.reading))
+    rows = pattern.points_of(_placed(source), weights)
+    stored = source.context and source.context.layer("streets")
+    graph = (
+        street_graph(stored)
+        if stored and not streets
+        else graph_from(streets, _for_other_files(source.reading))
     )
-    found = pattern.describe(rows, options, graph_from(streets, _for_other_files(source.reading)))
+    found = pattern.describe(rows, options, graph)
     near, linear, ellipse = found.neighbors, found.along_streets, found.ellipse
     result = {
         "points": len(found.xy),
@@ -146,12 +151,16 @@ def _for_other_files(reading: ReadOptions) -> ReadOptions:
     return replace(reading, columns={}, swap_axes=False, sheets=())
 
 
-def _placed(source: IncidentFile) -> Incidents:
+def _placed(source: IncidentInput) -> Incidents:
     """Only places matter here, so a date such as 03/04/2025 is no reason to stop and ask."""
     try:
         return source.incidents()
     except Question as question:
-        if question.option not in ("--date-order", "--timezone"):
+        if question.option not in ("--date-order", "--timezone") or source.filter.given.keys() & {
+            *NO_DATES,
+            "hours",
+            "weekdays",
+        }:
             raise
         undated = replace(source.reading, columns=source.reading.columns | {"start": "", "end": ""})
         return replace(source, reading=undated).incidents()

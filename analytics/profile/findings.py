@@ -196,9 +196,9 @@ def pattern(context: Context, options: SeriesPatternOptions) -> Finding:
     if options.series:
         every = options.series.load(context)
         off = options.series.switched_off(every)
-        crimes, notes = tuple(crime for at, crime in enumerate(every) if at not in off), []
+        crimes = tuple(crime for at, crime in enumerate(every) if at not in off)
     else:
-        crimes, notes = context.incidents, [f"{selection(context)}."]
+        crimes = context.incidents
     found, units = (
         _described(crimes, options, context.layer("streets")),
         context.units,
@@ -217,11 +217,11 @@ def pattern(context: Context, options: SeriesPatternOptions) -> Finding:
         Map(pattern_layers(found, units), backdrop(context)),
         table=pd.DataFrame(rows, columns=["Center", "Latitude", "Longitude"]),
         notes=[
-            *notes,
             f"The centers weigh {WEIGHTS[options.weigh].lower()}.",
             *pattern_notes(found, units),
         ],
         downloads=layer_downloads("pattern", lambda: _layer(found), (".geojson", ".gpkg")),
+        selection="" if options.series else selection(context),
     )
 
 

@@ -21,6 +21,10 @@ _AREA = (
     (r"neighbou?rhood|\bhood\b|barrio|bairro|colonia|quartier|stadtteil|ortsteil|wijk|buurt", 0.6),
     (r"\bboro|\bward\b|\blsoa|tract|alcaldia|municip|arrondissement|\blor\b|市区町村(?!コード)", 0.5),
 )
+# Any geography, whether or not it would be the first choice for the role.
+AREA_HEADER = "|".join(
+    [*(pattern for pattern, _ in _AREA[1:]), r"council|\bzip|post(al)? ?code|\barea|region"]
+)
 _ELSEWHERE = r"mail|home|resid|employ|victim|suspect|offender|arrestee|\burl|census|zip"
 _SECOND = r"cross|intersecting|x ?street|street ?2|comment"
 _ADDRESS = (

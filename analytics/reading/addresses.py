@@ -9,7 +9,6 @@ from analytics.errors import InputError, Question
 from analytics.reading.files import Source, read_table
 from analytics.reading.headers import says
 from analytics.reading.labels import joined_text
-from analytics.reading.numbers import to_numbers
 from analytics.reading.options import DEFAULTS, ReadOptions
 from analytics.reading.places import geometry_xy, locate, to_lonlat
 from analytics.reading.roles import choose_coordinates
@@ -32,16 +31,6 @@ class Addresses:
         headers = [header for header in self.table.headers if says(header, _NAMING)][:4]
         texts = joined_text(self.table, headers, ", ").to_pylist()
         return [text or f"Address {at + 1}" for at, text in enumerate(texts)]
-
-    def weights(self, column: str, decimal: str | None = None) -> Floats:
-        header = self.table.resolve(column)[0]
-        weights = to_numbers(self.table, header, decimal)
-        if (bad := ~(weights >= 0)).any():
-            raise InputError(
-                f"'{header}' on line {self.table.lines[bad.argmax()]} is not a weight. "
-                "Give every row a number from 0 up."
-            )
-        return weights
 
 
 def read_addresses(source: Source, options: ReadOptions = DEFAULTS) -> Addresses:

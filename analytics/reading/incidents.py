@@ -43,9 +43,14 @@ class Reading:
     _parsed: pa.Table  # one for each row of `table`
 
     @cached_property
+    def counted(self) -> pa.Table:
+        """The records that are not unfounded."""
+        return founded(self.records)
+
+    @property
     def rows(self) -> pa.Table:
-        """The records that count, in schema.ROWS."""
-        return founded(self.records).select(ROWS.names)
+        """Those, in schema.ROWS."""
+        return self.counted.select(ROWS.names)
 
     @property
     def incidents(self) -> int:
@@ -145,7 +150,6 @@ def read_incidents(source: Source, options: ReadOptions = DEFAULTS) -> Reading:
         table,
         times,
         places,
-        offense.result(),
         counting,
     )
     return Reading(

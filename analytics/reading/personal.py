@@ -1,9 +1,15 @@
 """Columns that seem to be about people, so that a user can drop them before they are stored."""
 
+from collections.abc import Sequence
+
+import numpy as np
+import pyarrow as pa
+
 from analytics.reading.address_roles import STREET
 from analytics.reading.date_columns import holds_dates
 from analytics.reading.evidence import Column, columns_of
 from analytics.reading.offense_roles import CRIME_WORDS
+from analytics.reading.place_roles import AXIS
 from analytics.reading.table import Table
 from analytics.reading.time_roles import Dates
 
@@ -20,6 +26,7 @@ _NOT_PERSON = (
     r"|town|count[yr]|state|offen[cs]e|crime|charge|prem|locat|place|business|school|park|station|agency"
     r"|unit|type|desc|categor|status|race|ethnic|relation|lsoa|bureau|weapon|\bmake|model"
 )
+_PLACED = rf"addr|business|landmark|(place|common|location|premises?|store|school) ?name|{AXIS}"
 _WORD = r"[^\W\d_][^\W\d_'’.-]*(['’.-][^\W\d_]*)*"
 _FULL_NAME, _SURNAME_FIRST = rf"^{_WORD}(,? {_WORD}){{1,3}}$", rf"^{_WORD}, ?{_WORD}( {_WORD})?$"
 _GIVEN_NAME = (
@@ -37,6 +44,13 @@ def personal_columns(table: Table) -> dict[str, str]:
     born = Dates(columns).long_before()
     kinds = {column.header: "birth dates" if column.header in born else _kind(column) for column in columns}
     return {header: kind for header, kind in kinds.items() if kind}
+
+
+def identifies(header: str, values: Sequence[str]) -> bool:
+    """Whether a stored column, of which these are the values, seems to name people or exact places."""
+    table = Table(header, pa.table({header: pa.array(values, pa.string())}), np.arange(len(values)))
+    placed = any(column.says(_PLACED) or column.share(STREET) > 0.3 for column in columns_of(table))
+    return placed or bool(personal_columns(table))
 
 
 def _kind(column: Column) -> str | None:

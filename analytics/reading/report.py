@@ -1,6 +1,5 @@
 """The account of an import. Figures that take a pass over the rows are worked out when first asked for."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 from functools import cached_property
@@ -10,10 +9,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from analytics.core.arrays import Flags, Floats
+from analytics.core.arrays import Flags, Floats, Ints
 from analytics.core.calendar import Calendar
 from analytics.core.words import counted
-from analytics.errors import InputError
 from analytics.reading.clocks import DAY_S
 from analytics.reading.doubts import (
     FEW_PLACES,
@@ -25,7 +23,7 @@ from analytics.reading.doubts import (
 )
 from analytics.reading.options import AS_WRITTEN
 from analytics.reading.places import Places
-from analytics.reading.table import SetAside, Table, flags
+from analytics.reading.table import SetAside, Table
 from analytics.reading.times import PRECISIONS, Times
 
 if TYPE_CHECKING:
@@ -62,7 +60,6 @@ class Report:
     _table: Table
     times: Times
     places: Places
-    _offenses: pa.Array
     _rows: pa.Table
 
     @cached_property
@@ -73,19 +70,9 @@ class Report:
     def summary(self) -> Summary:
         return self._summary(np.ones(len(self._table), dtype=bool), self.incidents)
 
-    def summary_of(self, offenses: Sequence[str]) -> Summary:
-        """The summary of these offenses alone, whatever their letter case; of all, if none is named."""
-        if not offenses:
-            return self.summary
-        present = {name.casefold(): name for name in pc.unique(self._offenses).drop_null().to_pylist()}
-        wanted = [" ".join(offense.split()).casefold() for offense in offenses]
-        for offense, key in zip(offenses, wanted, strict=True):
-            if key not in present:
-                listing = ", ".join(sorted(present.values())[:30]) or "none"
-                raise InputError(f"The file has no offense '{offense}'. Its offenses are: {listing}.")
-        names = pa.array([present[key] for key in wanted])
-        incidents = self._rows["incident"].filter(pc.is_in(self._rows["offense"], value_set=names))
-        return self._summary(flags(pc.is_in(self._offenses, value_set=names)), len(pc.unique(incidents)))
+    def summary_of(self, rows: Ints, incidents: int) -> Summary:
+        """The summary of some of the table's rows, which make up so many incidents."""
+        return self._summary(np.isin(np.arange(len(self._table)), rows), incidents)
 
     def _summary(self, chosen: Flags, incidents: int) -> Summary:
         start_s = np.where(chosen, self.times.start_s, np.nan)

@@ -28,3 +28,8 @@ def rivals(rows: pd.DataFrame, colors: Mapping[str, str], x: alt.X, y: str, titl
         strokeDash=alt.condition(is_rival, alt.value([1, 0]), alt.value([5, 4])),
         tooltip=["Method:N", alt.Tooltip("y:Q", title=y)],
     )
+
+
+def clickable(chart: Any) -> Any:
+    """A click on a mark gives the `position` in its row of data."""
+    return chart.add_params(alt.selection_point("mark", fields=["position"], toggle=False))

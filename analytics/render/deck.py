@@ -22,7 +22,7 @@ class _CompactDeck(pydeck.Deck):  # type: ignore[misc]
         return str(serialize(self, compact=True))
 
 
-def deck(map: Map, units: Units, style: str, *, dark: bool = False) -> pydeck.Deck:
+def deck(map: Map, units: Units, style: str, *, dark: bool = False, height: int = HEIGHT) -> pydeck.Deck:
     """`style` is the address of the base map. Without one of ours, Streamlit would fetch Carto's.
 
     Layer i, drawn or not, has the id `i-Class`: if an id's class changes, deck.gl fails and keeps the old map.
@@ -49,17 +49,21 @@ def deck(map: Map, units: Units, style: str, *, dark: bool = False) -> pydeck.De
     ]  # fmt: skip
     return _CompactDeck(
         layers,
-        initial_view_state=_view(map),
+        initial_view_state=_view(map, height),
         map_provider="maplibre",
         map_style=style,
         tooltip={"text": "{t}"},
     )
 
 
-def _view(map: Map) -> pydeck.ViewState:
+def position_of(layer_id: str) -> int:
+    return int(layer_id.partition("-")[0])
+
+
+def _view(map: Map, height: int) -> pydeck.ViewState:
     west, south, east, north = map.bounds()
     corners = mercator(np.array([[west, south], [east, north]]))
-    pixels_per_radian = 0.92 * np.min((_NARROWEST, HEIGHT) / np.ptp(corners, axis=0))
+    pixels_per_radian = 0.92 * np.min((_NARROWEST, height) / np.ptp(corners, axis=0))
     return pydeck.ViewState(
         longitude=float(west + east) / 2,
         latitude=float(np.degrees(np.arctan(np.sinh(corners[:, 1].mean())))),

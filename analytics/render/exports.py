@@ -6,7 +6,7 @@ import secrets
 import shutil
 import zipfile
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -26,6 +26,7 @@ LAYER_FORMATS = {
     ".mif": ("MapInfo", "MapInfo File"),
     ".gpkg": ("GeoPackage", "GPKG"),
 }
+LONGEST_REMARK = 170  # bytes, of the 255 that a file's name may have
 
 
 @dataclass(frozen=True)
@@ -35,6 +36,13 @@ class Download:
     label: str
     filename: str
     build: Callable[[], bytes]
+
+    def of(self, selection: str) -> "Download":
+        """With the filter's words in its name, as far as a name can hold them."""
+        stem, dot, extension = self.filename.partition(".")
+        said = file_stem(selection.replace(";", ",").replace(":", ""))
+        short = said.encode()[:LONGEST_REMARK].decode(errors="ignore")
+        return replace(self, filename=f"{stem} ({short}{'…' * (short != said)}){dot}{extension}")
 
 
 def file_stem(name: str) -> str:

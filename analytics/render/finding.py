@@ -1,13 +1,25 @@
 """One answer, as a page shows it and a briefing prints it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import pandas as pd
 
+from analytics.core.filter import Filter
 from analytics.render.exports import Download
 from analytics.render.maps import Map
+
+
+@dataclass(frozen=True)
+class Behind:
+    """The filters that give the incidents behind a finding's counts. None is for what is no count."""
+
+    whole: Filter | None = None  # of the sentence, where that is not the page's own filter
+    figures: Sequence[Filter] = ()
+    cell: Callable[[int, str], Filter | None] | None = None  # by the table's row and column
+    feature: Callable[[int, int], Filter] | None = None  # by the map's layer, and the position in it
+    mark: Callable[[int], Filter] | None = None  # by `position`, in a first chart that is `charts.clickable`
 
 
 @dataclass(frozen=True)
@@ -22,3 +34,6 @@ class Finding:
     table: pd.DataFrame | None = None  # ready to read: plain headers, rounded numbers
     notes: Sequence[str] = ()  # small print: the settings chosen, the method, what was left out
     downloads: Sequence[Download] = ()
+    selection: str = ""  # the filter in words, if the finding is of the incidents that pass it
+    behind: Behind = Behind()
+    all_rows: int = 0  # of a table that has only its first

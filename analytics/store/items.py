@@ -17,6 +17,7 @@ LAYERS = {
 NOUNS = LAYERS | {
     "dataset": "dataset",
     "series": "series",
+    "filter": "saved filter",
     "trips": "set of solved cases",
     "zones": "set of zones",
     "nibrs": "NIBRS file",

@@ -3,12 +3,16 @@
 import json
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
 
 from analytics.core.cache import cached
 from analytics.errors import InputError
 from analytics.store import trash
+from analytics.store.incidents import AreaLayer
 from analytics.store.items import Item
+from analytics.store.layer_guesses import area_key
 from analytics.store.workspace import Workspace
 
 if TYPE_CHECKING:
@@ -24,7 +28,11 @@ class LayerKind:
 
 LAYER_KINDS = {
     "boundary": LayerKind("City boundary", ("Polygon",), "Outlines the maps and sets the study area."),
-    "areas": LayerKind("Beats or districts", ("Polygon",), "Names the area of each box and incident."),
+    "areas": LayerKind(
+        "Beats or districts",
+        ("Polygon",),
+        "Each layer is a geography: in the filter, choose which one to count by.",
+    ),
     "streets": LayerKind("Streets", ("LineString",), "Drawn on the maps, and used for routes."),
     "factors": LayerKind(
         "Risk factors", ("Point", "LineString", "Polygon"), "Places such as bars, for risk terrain modeling."
@@ -84,3 +92,31 @@ def load_layer(item: Item) -> "gpd.GeoDataFrame":
     import geopandas as gpd
 
     return gpd.read_parquet(item.files["layer"])
+
+
+def area_layer(item: Item) -> AreaLayer:
+    return AreaLayer(item.name, item, lambda: named_areas(load_layer(item), item.meta["label"]))
+
+
+def named_areas(layer: "gpd.GeoDataFrame", label: str | None) -> dict[str, Any]:
+    """Each area's polygons, as one shape. An area without a name is numbered."""
+    numbers = [f"Area {number}" for number in range(1, len(layer) + 1)]
+    names = np.where(layer[label].isna(), numbers, layer[label]) if label else np.array(numbers)
+    return {str(name): merged_polygons(rows, "Each area") for name, rows in layer.groupby(names, sort=False)}
+
+
+def merged_polygons(layer: "gpd.GeoDataFrame", what: str) -> Any:
+    import shapely
+
+    polygons = layer.geometry[shapely.get_dimensions(layer.geometry) == 2]
+    if polygons.empty:
+        raise InputError(f"{what} must be polygons, and its file holds none. Choose another file.")
+    return polygons.union_all()
+
+
+def layer_naming(layers: Iterable[Item], areas: Iterable[str]) -> Item | None:
+    """The first layer that has most of these areas. Beats are never taken for districts."""
+    own = set(map(area_key, areas))
+    labeled = (item for item in layers if item.meta["label"])
+    names = ((item, set(map(area_key, load_layer(item)[item.meta["label"]].dropna()))) for item in labeled)
+    return next((item for item, drawn in names if 2 * len(own & drawn) >= len(own)), None)

@@ -149,6 +149,7 @@ def _link(catalogue: Catalogue, row: sqlite3.Row) -> Link:
             actor=row["name"],
             read_only=row["role"] == "viewer",
             sealed=not row["detail"],
+            viewing=row["role"] == "viewer",
         ),
         name=row["name"],
         role=row["role"],

@@ -4,15 +4,17 @@ import json
 import re
 import sqlite3
 from collections.abc import Callable, Iterator
+from datetime import date, timedelta
 from typing import Any
 
 Json = dict[str, Any]
 _Settings = dict[str, list[str]]
 
+_PERIODS = {"28-days": 28, "90-days": 90, "12-months": 365}
 # Format 1's settings' keys, where only the key changes. The first pattern that matches applies.
 _KEYS = {
     r"overview\.group": "overview.by",
-    r"overview\.(compare|recent)": r"overview.\1_days",
+    r"overview\.compare": "overview.compare_days",
     r"forecast\.first": "forecast.backtest.start",
     r"forecast\.(officers|minimum|cap|charted)": r"forecast.trend.\1",
     r"profile\.solved": "profile.use_solved",
@@ -98,17 +100,37 @@ def _briefing(stored: Json) -> Json:
     for old in stored["entries"]:
         feature, _module, name = old["analysis"].split(".")
         finding = f"{_page(feature)}.{name}"
-        entry = {"finding": finding, "filter": old["filter"], "options": _options(finding, old["options"])}
+        entry = {
+            "finding": finding,
+            "filter": _filter(finding, old),
+            "options": _options(finding, old["options"]),
+        }
         kept = entries.setdefault(json.dumps(entry), entry | {"note": ""})
         kept["note"] = " ".join(dict.fromkeys(filter(None, [kept["note"], old["note"]])))
     return stored | {"entries": list(entries.values())}
+
+
+def _filter(finding: str, entry: Json) -> Json:
+    """A period is a number of last days. The list of recent incidents had its own, which is now the filter's too."""
+    filter = dict(entry["filter"])
+    days = _PERIODS.get(period := filter.pop("period", "all"))
+    if period != "custom":
+        filter |= {"first": None, "last": None}
+    if finding == "overview.recent":
+        recent = entry["options"].get("recent_days", 7)
+        if filter["last"]:
+            first = str(date.fromisoformat(filter["last"]) - timedelta(recent - 1))
+            filter["first"] = max(first, filter["first"] or first)
+        else:
+            days = min(recent, days or recent)
+    return filter | {"last_days": days}
 
 
 def _options(finding: str, old: Json) -> Json:
     renamed = {"group": "by", "shift_days": "compare_days"} | (
         {"weights": "weigh"} if finding == "profile.pattern" else {}
     )
-    options = {renamed.get(name, name): value for name, value in _flat(old)}
+    options = {renamed.get(name, name): value for name, value in _flat(old) if name != "recent_days"}
     if finding == "forecast.model_comparison":
         del options["method"]
         options["methods"] = options["methods"] or ["all"]
@@ -131,7 +153,13 @@ def _settings(old: _Settings, units: str | None) -> _Settings:
             if (found[2] == "m") != (units == "kilometers"):
                 continue
             key, values = f"{found[1]}_m", _scaled(values, 1 if found[2] == "m" else 0.3048)
-        if key in ("profile.bandwidth", "profile.buffer"):
+        if key in ("period", "overview.recent") or (
+            key in ("from", "to") and old.get("period") != ["custom"]
+        ):
+            new |= (
+                {"last-days": [str(_PERIODS[values[0]])]} if key == "period" and values[0] in _PERIODS else {}
+            )
+        elif key in ("profile.bandwidth", "profile.buffer"):
             new[f"{key}_m"] = _scaled(values, meters)
         elif key == "profile.area":
             new["profile.pattern.area_m2"] = _scaled(values, meters**2)

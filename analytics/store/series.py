@@ -27,6 +27,11 @@ class Crime:
     offense: str | None = None
     address: str | None = None
 
+    @property
+    def identity(self) -> tuple[object, ...]:
+        """Which of its offenses an incident shows depends on the filter."""
+        return self.id, self.start, self.lon, self.lat
+
 
 Crimes = tuple[Crime, ...]
 _COLUMNS = [field.name for field in fields(Crime)]
@@ -84,6 +89,19 @@ def save_series(workspace: Workspace, name: str, crimes: Crimes, *, replace: boo
         item = trash.replace(workspace, KIND, name, {"crimes": table}, {"crimes": len(crimes)})
     workspace.log("Saved", f"Series: {item.name}")
     return item
+
+
+def extend_series(workspace: Workspace, name: str, crimes: Crimes) -> int:
+    """Add the crimes that it lacks, and return how many those are. Its earlier version goes to the trash."""
+    with workspace.writing():
+        if (item := workspace.item(KIND, name)) is None:
+            raise InputError(f"The series “{name}” is no longer there. Choose another.")
+        had = load_series(item)
+        # A corrected crime keeps its case number.
+        known = {crime.id or crime.identity for crime in had}
+        if new := [crime for crime in crimes if (crime.id or crime.identity) not in known]:
+            save_series(workspace, name, crimes_of(pd.DataFrame([*had, *new])), replace=True)
+    return len(new)
 
 
 @cached

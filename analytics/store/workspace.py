@@ -44,6 +44,7 @@ class Workspace:
     actor: str = field(default="Command line", compare=False)
     read_only: bool = field(default=False, compare=False)
     sealed: bool = False
+    viewing: bool = field(default=False, compare=False)  # through a viewing link, with or without detail
 
     @property
     def folder(self) -> Path:

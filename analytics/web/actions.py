@@ -68,6 +68,11 @@ def after_edits(action: Action) -> Callable[[], None]:
     return lambda: tab.clicks.append(("link", tab.rounds["link"], action))
 
 
+def later(action: Callable[[], object]) -> None:
+    """From a widget's own callback."""
+    _tab().changes.append(action)
+
+
 def on_change(key: str, keep: Callable[[Any], object], shown: object = None) -> dict[str, Any]:
     """The arguments that make a widget hand its new value to an action, which must bear being repeated."""
     tab = _tab()

@@ -10,14 +10,14 @@ import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from datetime import date
 from functools import partial
-from itertools import count
 from typing import Any, TypeVar
 
 import streamlit as st
 
+from analytics.core import words
 from analytics.core.words import significant
 from analytics.errors import InputError, StorageError
-from analytics.web import access, actions, desk
+from analytics.web import access, actions, desk, secret
 
 T = TypeVar("T")
 Number = TypeVar("Number", int, float)
@@ -25,7 +25,7 @@ SettingValues = dict[str, list[str]]
 Choices = Sequence[str] | Mapping[str, str]  # values, or values with their labels
 
 _DRAFT = "settings"
-_EARLIEST, _LATEST = date(1950, 1, 1), date(2100, 1, 1)
+EARLIEST, LATEST = date(1950, 1, 1), date(2100, 1, 1)
 
 
 def choice(label: str, options: Choices, *, key: str, default: str | None = None, **style: Any) -> str:
@@ -94,8 +94,8 @@ def day(label: str, *, key: str, default: date | None = None, **style: Any) -> d
     st.date_input(
         label,
         None,
-        _EARLIEST,
-        _LATEST,
+        EARLIEST,
+        LATEST,
         format="YYYY-MM-DD",
         **bound(key, value, default, put_in_tab),
         **style,
@@ -104,7 +104,7 @@ def day(label: str, *, key: str, default: date | None = None, **style: Any) -> d
 
 
 def get_day(key: str) -> date | None:
-    return _read(key, lambda texts: min(max(date.fromisoformat(texts[0]), _EARLIEST), _LATEST), None)
+    return _read(key, lambda texts: min(max(date.fromisoformat(texts[0]), EARLIEST), LATEST), None)
 
 
 def tabs(options: Choices, *, key: str, default: str | None = None) -> str:
@@ -124,6 +124,16 @@ def tabs(options: Choices, *, key: str, default: str | None = None) -> str:
 def get(key: str) -> list[str]:
     """A setting that has no widget of its own, such as the cells of an edited table."""
     return list(filter(None, _settings().get(key, [])))
+
+
+def position(key: str) -> str:
+    """Where the reader is within a part, such as on which page of a list. Viewers may change this."""
+    return "".join(_own().get(key, ()))
+
+
+def pin(key: str, values: list[str]) -> None:
+    """Have a link keep a default as it is now."""
+    _chosen()[key] = values
 
 
 def put_in_tab(key: str, values: Iterable[object] | None) -> None:
@@ -177,14 +187,7 @@ def reset_button(page: str) -> None:
 
 def distinct(labels: Mapping[str, str]) -> dict[str, str]:
     """The browser tells options apart by their labels, so those that repeat get a number."""
-    unique: dict[str, str] = {}
-    taken: set[str] = set()
-    for value, label in labels.items():
-        unique[value] = next(
-            text for n in count(1) if (text := f"{label} ({n})" if n > 1 else label) not in taken
-        )
-        taken.add(unique[value])
-    return unique
+    return dict(zip(labels, words.distinct(labels.values()), strict=True))
 
 
 def for_pages(pages: Iterable[str], *, pinned: bool = False) -> SettingValues:
@@ -203,7 +206,8 @@ def read_address(page: str) -> None:
         # On arrival, what was kept fills in what the address leaves out.
         for key in for_pages([page]) if written else ():
             put_in_tab(key, None)
-        _own().update({key: values for key, values in address.items() if key != access.LINK_PARAMETER})
+        brought = {key: values for key, values in address.items() if key != access.LINK_PARAMETER}
+        _own().update(secret.unmasked(desk.mine(), brought))
         st.session_state["address"] = address
 
 
@@ -214,7 +218,10 @@ def pass_over_address() -> None:
 
 
 def write_address(page: str) -> None:
-    address = {access.LINK_PARAMETER: [st.session_state["link"]], **for_pages([page])}
+    address = {
+        access.LINK_PARAMETER: [st.session_state["link"]],
+        **secret.masked(desk.mine(), for_pages([page])),
+    }
     st.session_state["address"] = address
     if address != _address():
         st.query_params.from_dict(address)

@@ -5,7 +5,7 @@ import streamlit as st
 from analytics.errors import FAULT, user_message
 from analytics.store.links import held_by
 from analytics.web import access, actions, controls, server, show
-from analytics.web.pages import PAGES, page_file
+from analytics.web.pages import DESTINATION, PAGES, page_file
 
 WATCH_SECONDS = 3
 
@@ -18,6 +18,8 @@ _STYLE = """<style>
 [data-testid="stCaptionContainer"] { opacity: .8 }
 [data-testid="stBottomBlockContainer"] { padding: .5rem clamp(1rem, 5vw - 26px, 2.2rem); max-width: 1400px }
 [data-testid="stMetricValue"] { font-size: 1.6rem }
+[class*="st-key-selection"] { margin-top: -1.1rem }
+[class*="st-key-condition"] button { min-height: 0; padding: .15rem .7rem; border-radius: 1rem; background: #2b7fc322 }
 [class*="st-key-sentence"] p { font-size: 1.15rem }
 [data-testid="stDeckGlJsonChart"] { border: 1px solid #8884; border-radius: .4rem; overflow: hidden }
 </style>"""
@@ -59,6 +61,9 @@ def run() -> None:
     if page is home:
         controls.read_address("")  # before the switch clears it
         st.switch_page(pages[_first_page(granted)])
+    if (wanted := st.session_state.pop(DESTINATION, page.url_path)) != page.url_path:
+        st.switch_page(pages[wanted])
+    st.session_state["page"] = page.url_path
     _choose_workspace(granted)
     if granted.link and not granted.is_owner:
         _watch()

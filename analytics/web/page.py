@@ -4,11 +4,13 @@ from dataclasses import replace
 
 import streamlit as st
 
-from analytics.analysis.context import Context, Filter
+from analytics.analysis.context import Context
 from analytics.analysis.register import FEATURES
+from analytics.core.filter import Filter
 from analytics.errors import InputError
 from analytics.web import access, sharing, trash
-from analytics.web.filter import sidebar_filter
+from analytics.web.filter import opening
+from analytics.web.filter.bar import filter_bar
 from analytics.web.pages import PAGES
 
 
@@ -19,6 +21,7 @@ def begin(name: str, *, filtered: bool = True) -> Context:
         raise InputError("Your link does not include this page. Choose one from the menu.")
     with st.container(horizontal=True, vertical_alignment="bottom"):
         st.title(PAGES[name].title, anchor=False)
+        opening.way_back(name)
         if granted.is_owner and name in FEATURES:
             sharing.button(granted.workspace, name)
     if granted.link is None:
@@ -36,4 +39,4 @@ def begin(name: str, *, filtered: bool = True) -> Context:
         with st.container():
             trash.damage(granted.workspace)
     context = Context(granted.workspace, Filter(), granted.detail)
-    return replace(context, filter=sidebar_filter(context)) if filtered else context
+    return replace(context, filter=filter_bar(context)) if filtered else context

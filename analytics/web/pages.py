@@ -3,6 +3,8 @@
 from pathlib import Path
 from typing import NamedTuple
 
+import streamlit as st
+
 from analytics.paths import ROOT
 
 
@@ -14,6 +16,7 @@ class PageInfo(NamedTuple):
 PAGES = {
     "data": PageInfo("Data", "upload_file"),
     "overview": PageInfo("Overview", "dashboard"),
+    "incidents": PageInfo("Incidents", "manage_search"),
     "forecast": PageInfo("Forecast", "local_fire_department"),
     "profile": PageInfo("Offender profile", "person_search"),
     "nibrs": PageInfo("Jurisdictions", "hub"),
@@ -24,7 +27,13 @@ PAGES = {
 
 # The features that a link without detail cannot cover.
 DETAIL_ONLY = ("profile",)
+DESTINATION = "destination"
 
 
 def page_file(name: str) -> Path:
     return ROOT / "pages" / f"{name}.py"
+
+
+def go_to(name: str) -> None:
+    """For an action: the page that its run then opens."""
+    st.session_state[DESTINATION] = name

@@ -8,7 +8,8 @@ from starlette.responses import JSONResponse, RedirectResponse, Response
 from starlette.routing import Route
 
 from analytics.store.links import redeem
-from analytics.web import access, downloads, server
+from analytics.web import access, downloads, secret, server
+from analytics.web.desk import Desk
 from analytics.web.middleware import refusal
 
 STREET_STYLE, BLANK_STYLE = "/street-map.json", "/blank-map.json"
@@ -20,7 +21,8 @@ def open_link(request: Request) -> Response:
     if link is None:
         return refusal()
     # A viewer's settings stay on the server, where they cannot be changed.
-    settings = link.view.settings if link.role == "editor" else {}
+    desk = Desk(request.scope["browser"], access.Access(link.workspace, link))
+    settings = secret.masked(desk, dict(link.view.settings)) if link.role == "editor" else {}
     query = urlencode({access.LINK_PARAMETER: link.id, **settings}, doseq=True)
     return RedirectResponse(f"/{link.view.page}?{query}", 303)
 

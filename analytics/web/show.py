@@ -1,36 +1,28 @@
 """Draws findings and their parts. Every page's results reach the browser through here."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from itertools import zip_longest
 from typing import Any
 
-import pandas as pd
 import streamlit as st
 
 from analytics.analysis.context import Context
 from analytics.analysis.register import Analysis, Model
+from analytics.core import words
+from analytics.core.filter import Filter
 from analytics.errors import InputError, user_message
 from analytics.render.colors import RED
-from analytics.render.deck import HEIGHT, deck
-from analytics.render.finding import Finding
+from analytics.render.deck import HEIGHT, deck, position_of
+from analytics.render.finding import Behind, Finding
 from analytics.render.legend import legend_html
 from analytics.render.maps import Features, Map
 from analytics.web import access, actions, briefing, downloads, server
+from analytics.web.filter import opening
 from analytics.web.routes import BLANK_STYLE, STREET_STYLE
+from analytics.web.tables import Picks, table
 from analytics.web.text import escape
-
-LONG_TEXT = 90
-DEGREES = ("Latitude", "Longitude", "lat", "lon")  # other numbers show three decimals at most
-
-
-@dataclass(frozen=True)
-class Picks:
-    """Which of a table's rows, or of the features in a map's top layer, are picked. `key` changes with the rows."""
-
-    key: str
-    get: Callable[[], list[int]]
-    set: Callable[[Sequence[int]], None]
 
 
 def problem(error: InputError | str) -> None:
@@ -53,11 +45,12 @@ def finding(
     context: Context,
     options: Model,
     *,
-    picks: tuple[Picks, Picks] | None = None,
+    body: Callable[[Map | None], None] | None = None,
+    more: Callable[[Context], None] | None = None,
 ) -> Finding | None:
     """Compute and draw a finding, or say why it cannot be had. A viewer is not shown one that is all detail.
 
-    `picks` are for its table's rows and its map's top layer.
+    `body` draws its map and table in the page's own way, with its downloads and `more` buttons above them.
     """
     if not (context.detail or analysis.public):
         return None
@@ -67,62 +60,85 @@ def finding(
         with st.spinner("Working…", show_time=True):
             result = analysis(context, options)
         with heading:
+            if result.selection and not body:
+                opening.button(result.behind.whole or context.filter, analysis.id)
             briefing.add_button(analysis, context, options)
-        parts(result, context, analysis.id, picks=picks)
+        if body:
+            _lead(result, analysis.id)
+            with st.container(horizontal=True, gap="xsmall"):
+                for download in result.downloads:
+                    downloads.button(download, analysis.id)
+                if more:
+                    more(context)
+            body(result.map)
+            st.caption(escape(" ".join(result.notes)))
+        else:
+            parts(result, context, analysis.id)
         return result
     return None
 
 
-def parts(result: Finding, context: Context, key: str, *, picks: tuple[Picks, Picks] | None = None) -> None:
+def parts(result: Finding, context: Context, key: str) -> None:
     """Draw a finding without a heading. `key` is unique on the page."""
-    st.container(key=f"sentence-{key}").markdown(escape(result.sentence))
-    for warning in result.warnings:
-        st.warning(escape(warning), icon=":material/warning:")
+    behind = result.behind if opening.allowed() else Behind()
+    _lead(result, key)
     if result.figures:
         with st.container(horizontal=True, gap="medium"):
-            for label, value in result.figures:
-                st.metric(escape(label), escape(value), width="content")
+            for (label, value), filter in zip_longest(result.figures, behind.figures):
+                with st.container(width="content", gap=None):
+                    st.metric(escape(label), escape(value), width="content")
+                    if filter:
+                        opening.button(filter, f"{key}:{label}", "See them")
     if result.map:
-        map(result.map, context, key, picks=picks and picks[1])
-    for chart in result.charts:
-        st.altair_chart(chart, width="stretch")
+        map(result.map, context, key, behind=behind.feature)
+    for at, chart in enumerate(result.charts):
+        _chart(chart, key, None if at else behind.mark)
     if result.table is not None:
-        table(result.table, picks=picks and picks[0])
-    if result.notes:
-        st.caption(escape(" ".join(result.notes)))
+        table(result.table, clicks=behind.cell and opening.cells(key, result.table, behind.cell))
+    clickable = [
+        name
+        for name, given in (("map", behind.feature), ("chart", behind.mark), ("table", behind.cell))
+        if given
+    ]
+    if notes := [f"Click in the {words.either(clickable)} to open those incidents."] * bool(clickable) + [
+        *result.notes
+    ]:
+        st.caption(escape(" ".join(notes)))
     if result.downloads:
         with st.container(horizontal=True):
             for download in result.downloads:
                 downloads.button(download, key)
 
 
-def table(rows: pd.DataFrame, *, picks: Picks | None = None, **style: Any) -> None:
-    """Draw a table. With `picks`, its rows can be ticked."""
-    columns = {
-        name: st.column_config.NumberColumn(format="%.5f" if name in DEGREES else "localized")
-        for name in rows.select_dtypes("number")
-    }
-    style |= {"hide_index": True, "placeholder": "", "column_config": columns}
-    style["width"] = "stretch" if picks or rows.shape[1] > 4 else "content"
-    if wordy := [name for name in rows.select_dtypes("string") if rows[name].str.len().gt(LONG_TEXT).any()]:
-        # Tall rows make their text wrap.
-        columns |= {name: st.column_config.TextColumn(width="large") for name in wordy}
-        style["row_height"] = 84
-    if picks is None:
-        st.dataframe(rows, **style)
-        return
-    key, ticked = f"table:{picks.key}", picks.get()
-
-    def keep(state: Any) -> None:
-        picks.set(state["selection"]["rows"])
-
-    if sorted(st.session_state.get(key, {"selection": {"rows": []}})["selection"]["rows"]) != ticked:
-        st.session_state[key] = {"selection": {"rows": ticked}}
-    st.dataframe(rows, key=key, on_select=actions.on_change(key, keep)["on_change"], **style)
+def _lead(result: Finding, key: str) -> None:
+    if result.selection:
+        st.container(key=f"selection-{key}").caption(escape(result.selection))
+    st.container(key=f"sentence-{key}").markdown(escape(result.sentence))
+    for warning in result.warnings:
+        st.warning(escape(warning), icon=":material/warning:")
 
 
-def map(shown: Map, context: Context, key: str, *, picks: Picks | None = None) -> None:
-    """Draw a map with its legend, scale and street-map switch. With `picks`, a click picks a feature or drops it."""
+def _chart(chart: Any, key: str, behind: Callable[[int], Filter] | None) -> None:
+    def clicked(state: Any) -> None:
+        for mark in state["selection"].get("mark") or ():
+            opening.open_incidents(behind and behind(int(mark["position"])))
+
+    st.altair_chart(chart, width="stretch", **opening.on_select(f"chart:{key}", clicked) if behind else {})
+
+
+def map(
+    shown: Map,
+    context: Context,
+    key: str,
+    *,
+    picks: Picks | None = None,
+    behind: Callable[[int, int], Filter] | None = None,
+    height: int = HEIGHT,
+) -> None:
+    """Draw a map with its legend, scale and street-map switch.
+
+    With `picks`, a click picks a feature or drops it. With `behind`, it opens the feature's incidents.
+    """
     if not shown.drawn():
         return
     if picks and isinstance(top := shown.layers[-1], Features):
@@ -133,11 +149,20 @@ def map(shown: Map, context: Context, key: str, *, picks: Picks | None = None) -
         st.html(legend_html(shown))
         streets = _street_map_switch(context, key)
     dark = st.context.theme.type == "dark" and not streets
-    chart = deck(shown, context.units, STREET_STYLE if streets else BLANK_STYLE, dark=dark)
+    chart = deck(shown, context.units, STREET_STYLE if streets else BLANK_STYLE, dark=dark, height=height)
     if streets:
         st.caption(escape(f"Street map: {server.settings().tiles_credit}"))
     if picks is None:
-        canvas.pydeck_chart(chart, height=HEIGHT)
+
+        def open_feature(state: Any) -> None:
+            for layer, records in state["selection"]["objects"].items():
+                opening.open_incidents(
+                    behind and behind(position_of(layer) - len(shown.backdrop), records[0]["i"])
+                )
+
+        canvas.pydeck_chart(
+            chart, height=height, **opening.on_select(f"map:{key}", open_feature) if behind else {}
+        )
         return
     # The browser's own selection cannot be set from here, so only its changes count.
     widget, seen = f"map:{key}:{picks.key}", st.session_state.setdefault(f"clicked:{key}", set())
@@ -153,7 +178,7 @@ def map(shown: Map, context: Context, key: str, *, picks: Picks | None = None) -
 
     on_select = actions.on_change(widget, clicked)["on_change"]
     state = canvas.pydeck_chart(
-        chart, height=HEIGHT, selection_mode="multi-object", on_select=on_select, key=widget
+        chart, height=height, selection_mode="multi-object", on_select=on_select, key=widget
     )
     seen.symmetric_difference_update(selected(state) ^ seen)
 

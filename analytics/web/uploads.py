@@ -1,6 +1,6 @@
 """Taking a file from the user, and finding the workspace that it goes into."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
 
@@ -23,27 +23,13 @@ _GUESS = "(found automatically)"
 
 def box(label: str, *, key: str, several: bool = False, **style: Any) -> Pending | None:
     """An upload box, and what is waiting in it. Someone who may not upload sees no box."""
-    if not access.current().can_upload:
-        return None
-    widget = f"upload:{key}:{st.session_state.get(f'taken:{key}', 0)}"
 
-    def take(chosen: object) -> None:
-        """Streamlit's own box forgets its file with the page, so it is emptied at once."""
-        files = [
-            file
-            for file in (chosen if isinstance(chosen, list) else [chosen])
-            if isinstance(file, UploadedFile)
-        ]
-        if not files:
-            return
+    def hold(*files: Upload) -> None:
         earlier = held.uploads if several and (held := pending.in_box(key)) else []
-        pending.put(key, Pending(key, [*earlier, *(Upload(file.name, file.getvalue()) for file in files)]))
-        st.session_state[f"taken:{key}"] = st.session_state.get(f"taken:{key}", 0) + 1
-        if run := get_script_run_ctx():
-            for file in files:
-                run.uploaded_file_mgr.remove_file(run.session_id, file.file_id)  # type: ignore[attr-defined]
+        pending.put(key, Pending(key, [*earlier, *files]))
 
-    st.file_uploader(label, accept_multiple_files=several, **actions.on_change(widget, take), **style)
+    if not at_once(label, hold, key=key, accept_multiple_files=several, **style):
+        return None
     if waiting := pending.in_box(key):
         with st.container(horizontal=True, vertical_alignment="center"):
             names = words.listed([upload.name for upload in waiting.uploads], 8)
@@ -56,6 +42,32 @@ def box(label: str, *, key: str, several: bool = False, **style: Any) -> Pending
                 type="tertiary",
             )
     return waiting
+
+
+def at_once(label: str, use: Callable[..., object], *, key: str, **style: Any) -> bool:
+    """An upload box that hands its files to an action. Returns whether the user may upload, and so sees it."""
+    if not access.current().can_upload:
+        return False
+
+    def take(chosen: object) -> object:
+        """Streamlit's own box forgets its file with the page, so it is emptied at once."""
+        files = [
+            file
+            for file in (chosen if isinstance(chosen, list) else [chosen])
+            if isinstance(file, UploadedFile)
+        ]
+        if not files:
+            return None
+        taken = [Upload(file.name, file.getvalue()) for file in files]
+        st.session_state[f"taken:{key}"] = st.session_state.get(f"taken:{key}", 0) + 1
+        if run := get_script_run_ctx():
+            for file in files:
+                run.uploaded_file_mgr.remove_file(run.session_id, file.file_id)  # type: ignore[attr-defined]
+        return use(*taken)
+
+    widget = f"upload:{key}:{st.session_state.get(f'taken:{key}', 0)}"
+    st.file_uploader(label, **actions.on_change(widget, take), **style)
+    return True
 
 
 @contextmanager

@@ -7,6 +7,7 @@ import numpy as np
 from sample_data.generate import land
 from sample_data.generate.addresses import lay_addresses
 from sample_data.generate.census import take_census
+from sample_data.generate.details import describe_cases
 from sample_data.generate.districts import draw_districts
 from sample_data.generate.factors import place_factors
 from sample_data.generate.files import write_csv, write_geojson
@@ -23,7 +24,7 @@ LON_LAT = {("x", "y"): ("longitude", "latitude")}
 
 def write_city(folder: Path) -> None:
     # A stream per step, so that changing one step leaves the earlier layers as they are.
-    streams = iter(np.random.default_rng(SEED).spawn(9))
+    streams = iter(np.random.default_rng(SEED).spawn(10))
     roads = draw_roads(next(streams))
     links = build_links(roads, next(streams))
     zones, beats = draw_districts(links)
@@ -37,10 +38,11 @@ def write_city(folder: Path) -> None:
     write_geojson(folder / "zones.geojson", take_census(zones, addresses, next(streams)))
     write_geojson(folder / "streets.geojson", links[["name", "oneway", "speed_kmh", "geometry"]])
     write_csv(folder / "factors.csv", factors, LON_LAT)
-    write_csv(folder / "incidents.csv.gz", rows[INCIDENT_COLUMNS], LON_LAT)
     write_csv(folder / "open_series.csv", rows.loc[rows["open_series"], INCIDENT_COLUMNS], LON_LAT)
     write_csv(
         folder / "solved_cases.csv",
         solve_cases(cases, addresses, next(streams)),
         {("x", "y"): ("crime_lon", "crime_lat"), ("home_x", "home_y"): ("home_lon", "home_lat")},
     )
+    details = describe_cases(cases, addresses, beats, next(streams))
+    write_csv(folder / "incidents.csv.gz", rows[INCIDENT_COLUMNS].join(details), LON_LAT)

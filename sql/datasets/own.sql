@@ -1,5 +1,4 @@
 -- Each record's own columns, with any that it inherits.
-CREATE VIEW own AS
 SELECT * FROM fields ANTI JOIN inherited USING (record)
 UNION ALL BY NAME
 FROM inherited

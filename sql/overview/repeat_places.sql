@@ -8,6 +8,7 @@ WITH spots AS (
 ),
 places AS (
     SELECT
+        list(DISTINCT address) AS spellings, [min(lon), min(lat), max(lon), max(lat)] AS bounds,
         min(address) AS address, avg(lon) AS lon, avg(lat) AS lat,
         sum(incidents)::BIGINT AS incidents, max(latest) AS latest
     -- A house number names one place in a town, however it was geocoded. A bare street name does not.

@@ -6,8 +6,9 @@ import pandas as pd
 import pyarrow as pa
 import pytest
 
-from analytics.analysis.context import Context, Filter
+from analytics.analysis.context import Context
 from analytics.analysis.recipes import change_briefing, load_briefing
+from analytics.core.filter import Filter
 from analytics.errors import InputError, Question, Withheld
 from analytics.reading import Upload, read_incidents
 from analytics.reading.fields import typed

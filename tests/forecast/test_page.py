@@ -3,7 +3,8 @@ import re
 import pytest
 from pydantic import TypeAdapter
 
-from analytics.analysis.context import Context, Filter
+from analytics.analysis.context import Context
+from analytics.core.filter import Filter
 from analytics.forecast import findings as forecast
 from analytics.forecast.options import ForecastOptions, RepeatOptions, TrendOptions
 from analytics.forecast.run.trend import forecast_areas

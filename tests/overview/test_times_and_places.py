@@ -6,8 +6,9 @@ import pytest
 
 from analytics import api
 from analytics.analysis.backdrop import backdrop
-from analytics.analysis.context import Context, Filter
+from analytics.analysis.context import Context
 from analytics.analysis.gated import density
+from analytics.core.filter import Filter
 from analytics.core.units import Units
 from analytics.errors import InputError
 from analytics.overview import findings

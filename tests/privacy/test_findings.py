@@ -12,10 +12,11 @@ import pandas as pd
 import pytest
 import shapely
 
-from analytics.analysis.context import Context, Filter
+from analytics.analysis.context import Context
 from analytics.analysis.recipes import Briefing, Entry
 from analytics.briefing.options import BriefingOptions
 from analytics.briefing.run import briefing_html
+from analytics.core.filter import Filter
 from analytics.errors import InputError, Withheld
 from analytics.forecast.options import BacktestOptions, ForecastOptions, TrendOptions
 from analytics.overview.findings import day_and_hour, weekly

@@ -3,9 +3,10 @@ from dataclasses import replace
 import pandas as pd
 import pytest
 
-from analytics.analysis.context import Context, Filter
+from analytics.analysis.context import Context
 from analytics.analysis.recipes import Entry
 from analytics.briefing.run import section_of
+from analytics.core.filter import Filter
 from analytics.errors import InputError
 from analytics.profile import findings
 from analytics.profile.run.stored import Address, SeriesChoice, SeriesOptions, SeriesPatternOptions

@@ -3,9 +3,9 @@
 import pandas as pd
 import pytest
 
-from analytics.analysis.context import Filter
 from analytics.analysis.recipes import Entry, load_briefing
 from analytics.briefing.run import section_of
+from analytics.core.filter import Filter
 from analytics.core.server_settings import ServerSettings
 from analytics.errors import InputError
 from analytics.overview import findings

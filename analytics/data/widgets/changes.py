@@ -7,7 +7,7 @@ import streamlit as st
 
 from analytics.render.exports import table_download
 from analytics.store.datasets.changes import MOST_LISTED
-from analytics.web import downloads, show
+from analytics.web import downloads, tables
 
 _SHOWN_ROWS = 500
 # What needs a decision comes first.
@@ -37,7 +37,7 @@ def listing(rows: pd.DataFrame, key: str) -> None:
                 len(part) > _SHOWN_ROWS
             )
             st.caption(_OUTCOMES[outcome][1] + more)
-            show.table(_worded(part.head(_SHOWN_ROWS), outcome), height=280 if len(part) > 7 else "auto")
+            tables.table(_worded(part.head(_SHOWN_ROWS), outcome), height=280 if len(part) > 7 else "auto")
             download = table_download(
                 "This list (CSV)", f"{outcome}-incidents", partial(_worded, part, outcome)
             )

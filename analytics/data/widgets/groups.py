@@ -11,7 +11,7 @@ from analytics.errors import InputError
 from analytics.store.datasets import Dataset, set_groups
 from analytics.store.datasets.rules import existing
 from analytics.store.workspace import LONGEST_NAME
-from analytics.web import actions, show
+from analytics.web import actions, tables
 from analytics.web.actions import Done
 from analytics.web.text import escape
 
@@ -27,7 +27,7 @@ def groups(dataset: Dataset, context: Context) -> None:
     left, right = st.columns(2, gap="large")
     with left:
         table = offenses.assign(group=offenses["offense"].map(dataset.groups).astype("string"))
-        show.table(table.set_axis(["Offense", "Incidents", "Group"], axis=1))
+        tables.table(table.set_axis(["Offense", "Incidents", "Group"], axis=1))
     with right:
         if context.workspace.read_only:
             st.caption("The sample is read-only. Upload a file of your own to group its offenses.")

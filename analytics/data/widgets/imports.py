@@ -18,7 +18,7 @@ from analytics.store.datasets.problems import problems
 from analytics.store.datasets.report import Health
 from analytics.store.incidents import Incidents
 from analytics.store.workspace import Workspace
-from analytics.web import actions, downloads, show
+from analytics.web import actions, downloads, tables
 from analytics.web.text import escape
 
 _SHOWN_ROWS = 200
@@ -103,7 +103,7 @@ def problem_rows(rows: pd.DataFrame, key: str) -> None:
         return
     bullets(_reasons(rows)[:8])
     with st.expander("See these rows"):
-        show.table(rows.head(_SHOWN_ROWS).assign(text=lambda shown: shown["text"].str[:500]))
+        tables.table(rows.head(_SHOWN_ROWS).assign(text=lambda shown: shown["text"].str[:500]))
         downloads.button(table_download("All of them (CSV)", "rows-to-check", rows), key)
 
 
@@ -125,7 +125,7 @@ def _title(record: Import) -> str:
 
 def _as_text(lines: list[str], record: Import, whole: Health, rows: pd.DataFrame) -> bytes:
     columns = [(role, spec) for role, spec in record.options["columns"].items() if spec]
-    tables = {
+    parts = {
         "Columns": pd.DataFrame(columns, columns=["role", "column"]),
         "Unmapped incidents in the dataset, by offense": whole.unmapped,
         "Stacked points in the dataset": whole.stacked,
@@ -133,8 +133,7 @@ def _as_text(lines: list[str], record: Import, whole: Health, rows: pd.DataFrame
     }
     parts = ["\n".join(lines)]
     parts += [
-        f"{title}\n{table.to_string(index=False) if len(table) else 'None'}"
-        for title, table in tables.items()
+        f"{title}\n{table.to_string(index=False) if len(table) else 'None'}" for title, table in parts.items()
     ]
     if len(rows):
         parts.append(

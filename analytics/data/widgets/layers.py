@@ -123,7 +123,7 @@ def _stored(context: Context) -> None:
             facts += f", labeled from the column “{item.meta['label']}”" if item.meta["label"] else ""
             owners, later = (
                 [name for name in item.datasets if name in names],
-                items[:at] * (kind != "factors"),
+                items[:at] * (kind not in ("areas", "factors")),
             )
             if owners and {*owners} <= {name for other in later for name in other.datasets}:
                 facts += ". Not in use, since a later one is"
@@ -159,7 +159,7 @@ def _add(
         add_layer(workspace, kind, name, layer, label, datasets)
         if kind == "areas":
             refresh(workspace)
-    return f"Added {name}."
+    return f"Added {name}." + " To count by it, choose it beside Areas in the filter." * (kind == "areas")
 
 
 def _map(layer: gpd.GeoDataFrame, label: str | None, under: list[Layer]) -> Map:

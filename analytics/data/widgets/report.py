@@ -10,12 +10,15 @@ from analytics.analysis.backdrop import backdrop
 from analytics.analysis.context import Context
 from analytics.core import words
 from analytics.core.calendar import Calendar
+from analytics.core.filter import Filter
+from analytics.core.schema import LON, OFFENSE
 from analytics.data.widgets.imports import one_import
 from analytics.render.maps import Layer
 from analytics.store.datasets import Dataset, count_unfounded, set_excluded
 from analytics.store.datasets.report import Health, health
 from analytics.store.datasets.rules import existing
-from analytics.web import actions, show
+from analytics.web import actions, tables
+from analytics.web.filter import opening
 from analytics.web.pages import page_file
 from analytics.web.text import escape
 
@@ -34,7 +37,7 @@ def report(dataset: Dataset, context: Context) -> None:
     one_import(context.workspace, dataset, whole)
     left, right = st.columns(2, gap="large")
     with left:
-        _unmapped(whole)
+        _unmapped(dataset, whole)
         _gaps(whole)
     with right:
         _stacked(dataset, whole, context)
@@ -70,7 +73,7 @@ def _unfounded(dataset: Dataset, whole: Health, context: Context) -> None:
             )
 
 
-def _unmapped(whole: Health) -> None:
+def _unmapped(dataset: Dataset, whole: Health) -> None:
     st.subheader("Unmapped incidents", anchor=False)
     unmapped = whole.incidents - whole.located
     if not unmapped:
@@ -85,7 +88,14 @@ def _unmapped(whole: Health) -> None:
         rows["offense"][(rows["unmapped"] == rows["incidents"]) & (rows["incidents"] >= 5)].dropna()
     ):
         st.warning(escape(f"The maps show none of these: {words.listed(lost)}."), icon=":material/warning:")
-    show.table(rows.set_axis(["Offense", "Incidents", "Unmapped"], axis=1))
+
+    def behind(row: int, column: str) -> Filter:
+        offense = rows["offense"].iloc[row]
+        filter = Filter(dataset=dataset.name).having(OFFENSE, offense if pd.notna(offense) else None)
+        return filter.having(LON, None) if column == "Unmapped" else filter
+
+    shown = rows.set_axis(["Offense", "Incidents", "Unmapped"], axis=1)
+    tables.table(shown, clicks=opening.cells("unmapped", shown, behind))
 
 
 def _gaps(whole: Health) -> None:
@@ -99,7 +109,7 @@ def _gaps(whole: Health) -> None:
     if len(whole.gaps):
         st.write("These days have no incidents, which is too quiet for chance. An export may be missing.")
         gaps = [(words.days(gap.first, gap.last), gap.days) for gap in whole.gaps.itertuples()]
-        show.table(pd.DataFrame(gaps, columns=["Dates", "Days"]))
+        tables.table(pd.DataFrame(gaps, columns=["Dates", "Days"]))
     elif whole.dated:
         st.write("No run of days is too quiet for chance.")
 
@@ -125,11 +135,16 @@ def _stacked(dataset: Dataset, whole: Health, context: Context) -> None:
         where = f"{row.lat:.5f}, {row.lon:.5f}"
         where = f"{row.address} ({where})" if pd.notna(row.address) else where
         key = f"exclude:{row.lon}:{row.lat}"
-        (first if at < _SHOWN_POINTS else rest).toggle(
+        line = (first if at < _SHOWN_POINTS else rest).container(horizontal=True, vertical_alignment="center")
+        line.toggle(
             escape(f"Exclude {words.counted(row.incidents, 'incident')} at {where}"),
             **actions.bound(key, row.excluded, partial(switch, (row.lon, row.lat))),
             disabled=context.workspace.read_only,
         )
+        if not row.excluded:
+            with line:
+                there = Filter(dataset=dataset.name, near=(f"{row.lon:.7f},{row.lat:.7f}",), radius_m=1)
+                opening.button(there, key, "See them")
 
 
 def own_backdrop(context: Context) -> list[Layer]:

@@ -68,7 +68,9 @@ def forecast(incidents: Incidents, options: ForecastOptions, layers: Layers = NO
 
     warnings, notes = _remarks(forecaster, spots)
     warnings, notes = selection.warnings() + warnings, selection.notes() + selection.calendar_notes() + notes
-    return Forecast(spots, tested, selection.left_out, warnings, notes, untested, incidents.offenses, options)
+    return Forecast(
+        spots, tested, selection.left_out, warnings, notes, untested, incidents.filter.offenses, options
+    )
 
 
 @cached

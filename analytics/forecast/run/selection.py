@@ -33,7 +33,7 @@ class Selection:
         incidents.require_days()
         covered = incidents.period()
         assert covered
-        last = min(covered[1], incidents.last or covered[1])
+        last = min(covered[1], incidents.filter.last or covered[1])
         if start and (start - last).days > LONGEST_LEAP_DAYS:
             raise InputError(
                 f"The data ends on {words.day(last)}, more than a year before {words.day(start)}. "
@@ -45,22 +45,29 @@ class Selection:
                 "Choose a later start."
             )
         end = last + timedelta(1)
-        earlier = replace(incidents, last=min(last, (start or end) - timedelta(1))).offense_names()
+        if (first := incidents.filter.first) and first > (before := min(last, (start or end) - timedelta(1))):
+            raise InputError(
+                f"The filter's dates begin on {words.day(first)}, and the forecast learns only up to "
+                f"{words.day(before)}. Choose earlier dates or a later start."
+            )
+        earlier = incidents.but(last=min(last, (start or end) - timedelta(1))).offense_names()
         # Leaving out is only a default, and one that must leave something.
-        keep_all = incidents.offenses or all(map(is_proactive, earlier))
+        keep_all = incidents.filter.offenses or all(map(is_proactive, earlier))
         left_out = () if keep_all else tuple(filter(is_proactive, incidents.offense_names()))
-        whole = cls(replace(incidents, last=last), start or end, end, left_out)
+        whole = cls(incidents.but(last=last), start or end, end, left_out)
         if not (
-            incidents.offenses and len((past := whole.calendar().before(day_number(whole.start))).recorded)
+            incidents.filter.offenses
+            and len((past := whole.calendar().before(day_number(whole.start))).recorded)
         ):
             return whole
         # The days before these offenses were published are not days without them.
-        begins = past.published(*replace(whole.incidents, areas=()).daily())[0]
-        later = replace(whole, incidents=replace(whole.incidents, first=begins), starts_late=True)
+        citywide = incidents.everything().but(offenses=incidents.filter.offenses, first=first, last=last)
+        begins = past.published(*citywide.daily())[0]
+        later = replace(whole, incidents=whole.incidents.but(first=begins), starts_late=True)
         return whole if begins == past.period[0] else later
 
     def calendar(self) -> Calendar:
-        calendar, first = self.incidents.calendar(), self.incidents.first
+        calendar, first = self.incidents.calendar(), self.incidents.filter.first
         assert calendar
         return calendar.before(day_number(self.end)).since(day_number(first or date.min))
 
@@ -74,9 +81,9 @@ class Selection:
         return _events(self.incidents, self.left_out, shift)
 
     def history(self, shift: tuple[int, int] | None) -> History:
-        related, chosen = None, self.incidents.offenses
+        related, chosen = None, self.incidents.filter.offenses
         if chosen or shift:
-            everything = replace(self.incidents, offenses=())
+            everything = self.incidents.but(offenses=())
             found = [name for name in everything.offense_names() if is_proactive(name) and name not in chosen]
             related = _events(everything, tuple(found) if chosen else self.left_out, None)
         return History(self.events(shift), related, self.calendar())

@@ -8,9 +8,11 @@ import numpy as np
 import pandas as pd
 import shapely
 
+from analytics.analysis.files import incidents_from
 from analytics.core import words
 from analytics.core.cache import cached
 from analytics.core.calendar import day_number, day_of
+from analytics.core.filter import Filter
 from analytics.errors import InputError
 from analytics.forecast.methods.offenses import UNMATCHED_WEIGHT, tier_of
 from analytics.forecast.methods.officers import place_officers
@@ -58,7 +60,10 @@ class AreaForecast:
 
 def spelled_as_in(incidents: Incidents, options: TrendOptions) -> TrendOptions:
     """With the offenses of typed weights as the data spells them. One that it lacks is an error."""
-    names = incidents.everything().of_offenses(name for name, _ in options.weights).offenses
+    each = (
+        incidents_from(incidents.everything(), filter=Filter(offenses=(name,))) for name, _ in options.weights
+    )
+    names = [one.filter.offenses[0] for one in each]
     return replace(options, weights=tuple(zip(names, (weight for _, weight in options.weights), strict=True)))
 
 
@@ -106,7 +111,7 @@ def _forecast_areas(incidents: Incidents, options: TrendOptions, layers: Layers)
             "No earlier incident has a weight above 0. Choose more offenses or dates, or other weights."
         )
     names, shapes, cell_m = assign_areas(
-        rows, layers, grid=options.grid, cell_m=options.cell_m, whole_map=not incidents.areas
+        rows, layers, grid=options.grid, cell_m=options.cell_m, whole_map=not incidents.is_local
     )
     if len(shapes) > MOST_AREAS:
         raise InputError(
@@ -186,7 +191,7 @@ def assign_areas(
     middles = (rows[["lon", "lat"]].groupby(names).median() * 200).round() / 200
     dots = {name: shapely.Point(lon, lat) if lon == lon else None for name, lon, lat in middles.itertuples()}
     shapes = {name: layers.areas[name] for name in drawn.values() if name in dots or whole_map}
-    return names, pd.Series(dots | shapes, dtype=object).sort_index(), None
+    return names, pd.Series(dots | shapes, sorted(dots | shapes, key=words.natural), object), None
 
 
 def _cells(rows: pd.DataFrame, cell_m: float | None) -> tuple[pd.Series, pd.Series, float]:

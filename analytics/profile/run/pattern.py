@@ -1,17 +1,17 @@
 """The centers, spread and clustering of a pattern of crimes."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 
-from analytics.core.log import say
 from analytics.errors import InputError
 from analytics.profile.methods import description
 from analytics.profile.methods.description import Description
 from analytics.profile.options import PatternOptions
-from analytics.reading import Source
-from analytics.reading.addresses import read_addresses
 from analytics.reading.options import ReadOptions
 from analytics.spatial.streets import StreetGraph
+from analytics.store.incidents import Incidents
 
 
 def describe(rows: pd.DataFrame, options: PatternOptions, streets: StreetGraph | None) -> Description:
@@ -25,13 +25,21 @@ def describe(rows: pd.DataFrame, options: PatternOptions, streets: StreetGraph |
     return description.describe(lonlat, np.random.default_rng(0), weights, options.area_m2, streets)
 
 
-def weighted_rows(source: Source, column: str, reading: ReadOptions) -> pd.DataFrame:
-    """Each of a file's rows as a point, with its number in the column."""
-    places = read_addresses(source, reading)
-    say(*places.notes)
-    return pd.DataFrame(
-        {"lon": places.lon, "lat": places.lat, "weight": places.weights(column, reading.decimal)}
-    )
+def row_by_row(reading: ReadOptions) -> ReadOptions:
+    """For weights: each row of a file is one point, whatever its case number or count."""
+    return replace(reading, columns={"id": "", "weight": ""} | reading.columns)
+
+
+def points_of(incidents: Incidents, weights: str | None) -> pd.DataFrame:
+    """The mapped incidents, each with its `weight` in a column if one is named."""
+    if not weights:
+        return incidents.located()
+    incidents.require_places()
+    column = incidents.source.column(weights)
+    rows = incidents.query("profile/weighted", column.key)
+    if not (column.is_number and (rows["weight"].astype(float) >= 0).all()):
+        raise InputError(f"“{column.label}” is not a weight on every row. Give each a number from 0 up.")
+    return rows
 
 
 def _weights(rows: pd.DataFrame, scheme: str) -> np.ndarray | None:

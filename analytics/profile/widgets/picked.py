@@ -9,7 +9,7 @@ from pydantic import TypeAdapter
 
 from analytics.store.series import Crime, Crimes, crimes_of, in_order
 from analytics.web import desk
-from analytics.web.show import Picks
+from analytics.web.tables import Picks
 
 _DRAFT, _JSON = "series", TypeAdapter(Crimes)
 
@@ -35,16 +35,16 @@ def change(new: Callable[[Crimes], Iterable[Crime]], typed: str | None = None) -
 
 def setting(offered: Sequence[Crime], chosen: Iterable[Crime]) -> None:
     """Of the offered crimes, pick only the chosen ones. Picks among others, as under another filter, stay."""
-    known = set(map(_identity, offered))
-    change(lambda before: [*(crime for crime in before if _identity(crime) not in known), *chosen])
+    known = {crime.identity for crime in offered}
+    change(lambda before: [*(crime for crime in before if crime.identity not in known), *chosen])
 
 
 def among(rows: pd.DataFrame) -> Picks:
     offered = in_order(rows)
 
     def positions() -> list[int]:
-        left, found = Counter(map(_identity, crimes())), []
-        for at, identity in enumerate(map(_identity, offered)):
+        left, found = Counter(crime.identity for crime in crimes()), []
+        for at, identity in enumerate(crime.identity for crime in offered):
             if left[identity]:
                 left[identity] -= 1
                 found.append(at)
@@ -52,8 +52,3 @@ def among(rows: pd.DataFrame) -> Picks:
 
     key = str(pd.util.hash_pandas_object(rows).sum())
     return Picks(key, positions, lambda chosen: setting(offered, [offered[at] for at in chosen]))
-
-
-def _identity(crime: Crime) -> tuple[object, ...]:
-    """Which of its offenses an incident shows depends on the filter."""
-    return crime.id, crime.start, crime.lon, crime.lat

@@ -20,11 +20,20 @@ from analytics.render.exports import table_download
 from analytics.render.maps import Features, Map
 from analytics.spatial.projection import extent
 from analytics.store.incidents import Incidents
-from analytics.store.series import KIND, Crimes, crime_keys, crimes_in, find_cases, in_order, save_series
+from analytics.store.series import (
+    KIND,
+    MOST_CRIMES,
+    Crimes,
+    crime_keys,
+    crimes_in,
+    extend_series,
+    find_cases,
+    in_order,
+    save_series,
+)
 from analytics.store.workspace import LONGEST_NAME
-from analytics.web import access, actions, controls, downloads, pending, show, uploads
+from analytics.web import access, actions, controls, downloads, pages, pending, show, tables, uploads
 from analytics.web.actions import Done
-from analytics.web.pages import page_file
 from analytics.web.pending import Pending
 from analytics.web.text import escape
 
@@ -69,7 +78,7 @@ def _offered(context: Context, how: str) -> pd.DataFrame:
     incidents = context.incidents
     incidents.require_places()
     rows, located = incidents.query("profile/pickable", most=MOST_OFFERED), incidents.summary().located
-    more = f" These are the latest {len(rows):,} of {located:,}: the sidebar's filter finds others."
+    more = f" These are the latest {len(rows):,} of {located:,}: the filter finds others."
     st.caption(f"{how} the crimes that you have linked to one offender.{more if located > len(rows) else ''}")
     return rows
 
@@ -77,7 +86,7 @@ def _offered(context: Context, how: str) -> pd.DataFrame:
 def _in_table(context: Context) -> None:
     rows = _offered(context, "Tick")
     shown = rows.rename(columns=HEADERS).dropna(axis=1, how="all")
-    show.table(shown, picks=picked.among(rows), height=250)
+    tables.table(shown, picks=picked.among(rows), height=250)
 
 
 def _on_map(context: Context) -> None:
@@ -129,17 +138,51 @@ def _from_file(context: Context) -> None:
     actions.button(label, file.as_shown(add), key=file.key("add"), type="primary")
 
 
-def hand_over() -> None:
-    """On another page: the button that opens the picked crimes here."""
-    crimes = picked.crimes()
-    with st.container(horizontal=True, vertical_alignment="center"):
-        if st.button(f"Profile the {len(crimes)} picked as a series", disabled=not crimes, type="primary"):
+def hand_over(context: Context) -> None:
+    """On another page: make a series of the ticked crimes or of the whole selection, or add them to a saved one."""
+    ticked, count = picked.crimes(), context.incidents.summary().incidents
+    sources = {"ticked": f"The {len(ticked):,} ticked"} if ticked else {}
+    sources |= {"all": f"All {count:,} that match"} if count <= MOST_CRIMES else {}
+    saved = [item.name for item in context.workspace.items(KIND) if access.current().can_edit]
+
+    def add() -> Done:
+        crimes = (
+            picked.crimes()
+            if st.session_state.get("series:source") == "ticked"
+            else crimes_in(context.incidents)
+        )
+        name, before = st.session_state["series:target"], picked.crimes()
+        if name == NEW:
+            picked.change(lambda _: crimes)
             st.session_state[_HANDED] = True
-            controls.put(_SERIES, [NEW])
-            controls.put_in_tab("profile.part", None)
-            st.switch_page(page_file("profile"))
-        if crimes:
-            _start_over(crimes)
+            done = Done(
+                f"A new series of {counted(len(crimes), 'crime')}.", lambda: picked.change(lambda _: before)
+            )
+        else:
+            done = Done(
+                f"Added {counted(extend_series(context.workspace, name, crimes), 'crime')} to “{name}”."
+            )
+            picked.setting(crimes, ())
+        controls.put(_SERIES, [name])
+        controls.put_in_tab("profile.part", None)
+        pages.go_to("profile")
+        return done
+
+    with st.popover(
+        f"To a series ({len(ticked):,} ticked)" if ticked else "To a series", icon=":material/person_search:"
+    ):
+        if not sources:
+            st.caption(
+                f"Tick the rows that may be one offender's work, or narrow the filter to {MOST_CRIMES} or fewer."
+            )
+            return
+        with st.form(f"to a series:{len(sources)}", border=False):
+            st.radio("Which incidents", list(sources), format_func=sources.__getitem__, key="series:source")
+            names = controls.distinct({NEW: "A new series"} | {name: name for name in saved})
+            st.selectbox("Which series", list(names), format_func=names.__getitem__, key="series:target")
+            actions.button("Add and profile", add, key="to a series", submit=True, type="primary")
+        if ticked:
+            _start_over(ticked)
 
 
 def series_name(context: Context) -> str:

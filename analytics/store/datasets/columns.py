@@ -7,19 +7,13 @@ from itertools import count
 
 import pyarrow as pa
 
+from analytics.core.sql import type_of
 from analytics.errors import Question
 from analytics.reading import Reading
 from analytics.reading.fields import as_text, typed
 from analytics.reading.table import loose
 from analytics.store.datasets.dataset import OwnColumn
 
-_TYPES = {
-    pa.bool_(): "BOOLEAN",
-    pa.int64(): "BIGINT",
-    pa.float64(): "DOUBLE",
-    pa.date32(): "DATE",
-    pa.timestamp("us"): "TIMESTAMP",
-}
 _TEXT = "VARCHAR"
 _WIDER = {frozenset({"BIGINT", "DOUBLE"}): "DOUBLE", frozenset({"DATE", "TIMESTAMP"}): "TIMESTAMP"}
 
@@ -29,10 +23,6 @@ class Fitted:
     columns: dict[str, OwnColumn]  # the dataset's, with the file's
     slots: dict[str, str]  # of the file's headers
     values: dict[str, pa.ChunkedArray]  # by slot, one for each row of the file; an empty column has none
-
-
-def type_of(values: pa.ChunkedArray) -> str:
-    return _TYPES.get(getattr(values.type, "value_type", values.type), _TEXT)
 
 
 def without(columns: Mapping[str, OwnColumn], dropped: Iterable[str]) -> dict[str, OwnColumn]:

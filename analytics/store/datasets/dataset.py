@@ -143,7 +143,7 @@ class Dataset:
 
     @property
     def as_imported(self) -> Incidents:
-        return Incidents(self.rows, (self.item.workspace, self.rows.name))
+        return Incidents.of(self.rows)
 
 
 def all_datasets(workspace: Workspace) -> list[Dataset]:

@@ -9,6 +9,7 @@ from datetime import datetime
 
 import pyarrow as pa
 
+from analytics.core.sql import statement
 from analytics.store.datasets.archive import ExportArchive
 from analytics.store.datasets.columns import stored_slots
 from analytics.store.datasets.dataset import Import
@@ -51,7 +52,7 @@ def derive(archive: ExportArchive, imports: Sequence[Import], state: str) -> Non
         tables.keep("inherited", "inherited")
     else:
         tables.define("inherited", "FROM fields WHERE false")
-    tables.run("own")
+    tables.define("own", statement("datasets/own"))
     connection.execute("RESET search_path")
 
 

@@ -2,6 +2,7 @@
 
 import pandas as pd
 
+from analytics.core.sql import statement
 from analytics.store.datasets.archive import NO_FIELDS
 from analytics.store.datasets.columns import stored_slots
 from analytics.store.datasets.dataset import Dataset
@@ -15,7 +16,7 @@ def exported(dataset: Dataset) -> pd.DataFrame:
         name: files.get(name) or NO_FIELDS for name in ("fields", "inherited")
     }
     with connected(sources) as tables:
-        tables.run("own")
+        tables.define("own", statement("datasets/own"))
         rows = tables.arrow("export").drop_columns("record").to_pandas(types_mapper=pd.ArrowDtype)
     fields = {slot: rows.pop(slot) for slot in stored_slots(dataset.columns)}
     precisions = set(rows.pop("precision").dropna())

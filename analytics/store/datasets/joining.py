@@ -10,10 +10,11 @@ import pyarrow.compute as pc
 
 from analytics.core import words
 from analytics.core.calendar import Span
+from analytics.core.sql import type_of
 from analytics.reading import Reading
 from analytics.store.catalogue import now
 from analytics.store.datasets.archive import RETRACTIONS, ExportArchive, absent_from
-from analytics.store.datasets.columns import Fitted, selected, stored_slots, type_of
+from analytics.store.datasets.columns import Fitted, selected, stored_slots
 from analytics.store.datasets.dataset import Dataset, Import
 from analytics.store.datasets.identity import digest_of, time_form
 from analytics.store.datasets.matching import match, moments

@@ -28,7 +28,7 @@ class Health:
 @cached
 def health(dataset: Dataset) -> Health:
     incidents = Incidents.of(dataset.item)
-    analyzed, imported = {"records": incidents.rows}, {"records": dataset.rows}
+    analyzed, imported = {"records": incidents.source.rows}, {"records": dataset.rows}
     with ThreadPoolExecutor(2) as pool:
         piles = pool.submit(sql.query, "reading/stacked_points", imported)
         unmapped = pool.submit(sql.query, "reading/unmapped_by_offense", analyzed)

@@ -5,17 +5,17 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 import pyarrow as pa
 
 from analytics.core import sql
 from analytics.errors import InputError
+from analytics.spatial.shapes import areas_at
 from analytics.store.datasets.dataset import KIND, Dataset, Point, all_datasets, find_dataset
 from analytics.store.datasets.tables import connected
 from analytics.store.incidents import Incidents
 from analytics.store.items import Damaged
 from analytics.store.layer_guesses import area_key
-from analytics.store.layers import layer_of, load_layer
+from analytics.store.layers import layer_naming, layers_of, load_layer, named_areas
 from analytics.store.workspace import Workspace
 
 _POINTS = pa.schema([("lon", pa.float64()), ("lat", pa.float64())])
@@ -113,19 +113,13 @@ def points_table(points: Iterable[Point]) -> pa.Table:
 
 def _point_areas(workspace: Workspace, name: str, rows: Path) -> pa.Table:
     """The area around each point that has none. Beats are never mixed in among a file's own districts."""
-    item = layer_of(workspace, "areas", name)
-    if item is None or not item.meta["label"]:
+    layers = layers_of(workspace, "areas", name)
+    own = {area_key(name): name for name in Incidents.of(rows).area_names()} if layers else {}
+    if (item := layer_naming(layers, own)) is None:
         return _POINT_AREAS.empty_table()
-    import shapely
-
-    layer = load_layer(item).dropna(subset=item.meta["label"])
-    labels = [str(label) for label in layer[item.meta["label"]]]
-    own = {area_key(name): name for name in Incidents(rows, rows).area_names()}
-    if 2 * len(own.keys() & set(map(area_key, labels))) < len(own):
-        return _POINT_AREAS.empty_table()
-    points = sql.query("datasets/without_area", {"stored": rows})
-    tree = shapely.STRtree(shapely.points(points.to_numpy(float)))
-    shape, point = tree.query(np.asarray(layer.geometry), "intersects")
-    point, first = np.unique(point, return_index=True)  # a point on a border goes to the first of its areas
-    names = pa.array([own.get(area_key(label), label) for label in labels], pa.string())
-    return pa.table([*points.to_numpy(float)[point].T, names.take(shape[first])], schema=_POINT_AREAS)
+    points = sql.query("datasets/without_area", {"stored": rows}).to_numpy(float)
+    found = areas_at(
+        named_areas(load_layer(item).dropna(subset=item.meta["label"]), item.meta["label"]), points
+    )
+    names = pa.array([own.get(area_key(name), name) for name in found["area"].to_pylist()], pa.string())
+    return found.set_column(2, "area", names)

@@ -35,6 +35,7 @@ from analytics.travel.views.maps import busiest, link_values
 from analytics.travel.widgets import draft
 from analytics.web import actions, controls, show
 from analytics.web.form import Form
+from analytics.web.tables import Picks
 from analytics.web.trips import upload_boxes
 
 _WAYS = ["forward", "backward", "both", "closed"]
@@ -199,7 +200,7 @@ def _blocks(context: Context, plan: TravelOptions, inputs: TravelInputs) -> None
         [link_values("Trips along the street", graph, inputs.link_names(), volume)], backdrop(context)
     )
     key = f"blocks:{hash(plan)}"
-    picks = show.Picks(key, lambda: st.session_state.get(key, []), partial(st.session_state.__setitem__, key))
+    picks = Picks(key, lambda: st.session_state.get(key, []), partial(st.session_state.__setitem__, key))
     show.map(loads, context, "blocks", picks=picks)
 
     def close() -> None:

@@ -1,0 +1,55 @@
+"""The filters that give the incidents behind a forecast's boxes and areas."""
+
+from datetime import date, timedelta
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import shapely
+
+from analytics.analysis.context import Context
+from analytics.core.filter import Filter
+from analytics.core.schema import AREA, OFFENSE
+from analytics.forecast.options import ForecastOptions
+from analytics.forecast.run.selection import Selection
+from analytics.render.finding import Behind
+from analytics.spatial.shapes import as_text
+from analytics.store.layer_guesses import area_key
+
+
+def boxes(context: Context, options: ForecastOptions, layer: pd.DataFrame) -> Behind:
+    """A box's past incidents."""
+
+    def box(at: int) -> Filter:
+        row, incidents, filter = layer.iloc[at], context.incidents, context.filter
+        if left_out := Selection.of(incidents, options.start).left_out:
+            kept = [name for name in incidents.offense_names() if name not in left_out]
+            unnamed = incidents.but(where=[(OFFENSE, "")]).summary().incidents
+            filter = filter.having(OFFENSE, *kept, *[None] * bool(unnamed))
+        filter = filter.narrowed(Filter(last=date.fromisoformat(row["start"]) - timedelta(1)))
+        return _inside(filter, row["geometry"], f"box {row['rank']}")
+
+    return Behind(cell=lambda row, _column: box(row), feature=lambda _layer, at: box(at))
+
+
+def areas(context: Context, rows: pd.DataFrame) -> Behind:
+    """An area's incidents, by its name if they have it, and otherwise by its shape."""
+
+    def area(row: pd.Series) -> Filter:
+        named = [name for name in context.incidents.area_names() if area_key(name) == area_key(row["area"])]
+        return (
+            context.filter.having(AREA, *named)
+            if named
+            else _inside(context.filter, row["geometry"], row["area"])
+        )
+
+    def feature(layer: int, at: int) -> Filter:
+        dimensions = shapely.get_dimensions(np.asarray(rows["geometry"]))
+        drawn = [rows[dimensions == each] for each in (2, 0) if (dimensions == each).any()]
+        return area(drawn[layer].iloc[at])
+
+    return Behind(cell=lambda row, _column: area(rows.iloc[row]), feature=feature)
+
+
+def _inside(filter: Filter, shape: Any, name: str) -> Filter:
+    return filter.narrowed(Filter(inside=(as_text(shape),), shape_name=name))

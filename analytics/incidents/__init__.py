@@ -1,0 +1,1 @@
+"""The analyst's own records: list, count and take away the incidents that pass the filter."""

@@ -1,0 +1,1 @@
+"""The Incidents page's map, table and counts."""

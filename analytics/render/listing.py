@@ -1,0 +1,23 @@
+"""Single incidents, in a table or a map's tips."""
+
+import pandas as pd
+
+
+def incident_table(rows: pd.DataFrame) -> pd.DataFrame:
+    """Rows of sql/incidents/latest.sql, without the columns that the data lacks."""
+    columns = {"Case": rows["id"], "From": when(rows, "start"), "To": when(rows, "end")}
+    columns |= {name.title(): rows[name] for name in ("offense", "address", "area")}
+    shown = pd.DataFrame(columns).dropna(axis=1, how="all")
+    return shown if shown.shape[1] else rows[["lon", "lat"]]
+
+
+def incident_tips(rows: pd.DataFrame) -> list[str]:
+    parts = zip(rows["offense"], when(rows, "start"), rows["address"], rows["id"], strict=True)
+    return ["\n".join(part for part in row if pd.notna(part)) or "Incident" for row in parts]
+
+
+def when(rows: pd.DataFrame, column: str) -> pd.Series:
+    """No more exact than the file was."""
+    text = rows[column].dt.strftime("%Y-%m-%d %H:%M").astype("string")
+    precision = rows["precision"].astype(object)
+    return text.mask(precision == "day", text.str[:10]).mask(precision == "month", text.str[:7])

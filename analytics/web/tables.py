@@ -1,0 +1,77 @@
+"""Tables on a page, whose rows can be ticked and whose cells and headers can be clicked."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import pandas as pd
+import streamlit as st
+
+from analytics.web import actions
+
+LONG_TEXT = 90
+DEGREES = ("Latitude", "Longitude", "lat", "lon")  # other numbers show three decimals at most
+
+
+@dataclass(frozen=True)
+class Picks:
+    """Which of a table's rows, or of the features in a map's top layer, are picked. `key` changes with the rows."""
+
+    key: str
+    get: Callable[[], list[int]]
+    set: Callable[[Sequence[int]], object]
+
+
+@dataclass(frozen=True)
+class Clicks:
+    """The actions for a click on a cell, by its row and header, and on a header. `key` changes with the rows."""
+
+    key: str
+    cell: Callable[[int, str], object]
+    header: Callable[[str], object] | None = None  # without it, the browser sorts the rows that it has
+    marked: int | None = None  # the row that looks chosen
+
+
+def table(
+    rows: pd.DataFrame, *, picks: Picks | None = None, clicks: Clicks | None = None, **style: Any
+) -> None:
+    columns = {
+        name: st.column_config.NumberColumn(format="%.5f" if name in DEGREES else "localized")
+        for name in rows.select_dtypes("number")
+    }
+    style |= {"hide_index": True, "placeholder": "", "column_config": columns}
+    style["width"] = "stretch" if picks or rows.shape[1] > 4 else "content"
+    # The browser would size a column by its usual cell, and cut the few that are filled.
+    for name, texts in rows.select_dtypes("string").items():
+        if texts.isna().mean() > 0.5 and texts.notna().any():
+            columns[name] = st.column_config.TextColumn(
+                width=24 + 7 * int(max(texts.str.len().max(), len(name)))
+            )
+    if wordy := [name for name in rows.select_dtypes("string") if rows[name].str.len().gt(LONG_TEXT).any()]:
+        columns |= {name: st.column_config.TextColumn(width="large") for name in wordy}
+        style.setdefault("row_height", 84)  # tall rows make their text wrap
+    if not (picks or clicks):
+        st.dataframe(rows, **style)
+        return
+    key, marked = f"table:{picks and picks.key}:{clicks and clicks.key}", clicks and clicks.marked
+    ticked, had = picks.get() if picks else [], st.session_state.get(key, {}).get("selection", {})
+    cells = [tuple(cell) for cell in had.get("cells", ()) if cell[0] == marked]
+    cells = cells or ([] if marked is None else [(marked, rows.columns[0])])
+
+    def keep(state: Any) -> object:
+        now = state["selection"]
+        if clicks and clicks.header and now.get("columns"):
+            return clicks.header(now["columns"][0])
+        if clicks and now.get("cells") and tuple(now["cells"][0]) not in cells:
+            return clicks.cell(*now["cells"][0])
+        return picks and picks.set(now["rows"])
+
+    if (sorted(had.get("rows", ())), [*map(tuple, had.get("cells", ()))], [*had.get("columns", ())]) != (
+        ticked,
+        cells,
+        [],
+    ):
+        st.session_state[key] = {"selection": {"rows": ticked, "cells": cells, "columns": []}}
+    modes = {"multi-row": picks, "single-cell": clicks, "single-column": clicks and clicks.header}
+    style["selection_mode"] = [mode for mode, wanted in modes.items() if wanted]
+    st.dataframe(rows, key=key, on_select=actions.on_change(key, keep)["on_change"], **style)

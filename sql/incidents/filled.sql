@@ -1,0 +1,1 @@
+SELECT count(COLUMNS('^k\d+$')) FROM offenses

@@ -1,0 +1,1 @@
+SELECT record, lon, lat FROM offenses

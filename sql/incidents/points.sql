@@ -1,0 +1,1 @@
+SELECT DISTINCT lon, lat FROM stored WHERE lon IS NOT NULL

@@ -1,0 +1,1 @@
+SELECT record FROM offenses WHERE incident = $incident

@@ -1,0 +1,3 @@
+SELECT incident, record, precision, COLUMNS('^k\d+$')
+FROM offenses
+ORDER BY incident, lead DESC, offense, record

@@ -1,0 +1,1 @@
+SELECT incident, record, k0 FROM incidents

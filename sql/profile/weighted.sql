@@ -1,0 +1,4 @@
+SELECT lon, lat, k0 AS weight
+FROM incidents
+WHERE lon IS NOT NULL
+ORDER BY incident
