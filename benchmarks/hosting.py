@@ -24,9 +24,9 @@ from benchmarks.harness import Figure, seconds
 TOWNS = ("Northtown", "Southtown", "Easttown", "Westtown")
 USERS, ROUNDS, INCIDENTS = 20, 18, 50_000
 VIEWS = [
-    f"overview.part={part}&period={period}"
+    f"overview.part={part}{period}"
     for part in ("summary", "table", "times", "recent")
-    for period in ("all", "90-days", "12-months")
+    for period in ("", "&last-days=90", "&last-days=365")
 ]
 
 
@@ -90,7 +90,7 @@ def run() -> Iterator[Figure]:
         )
 
         one, another = (visitor for _, (town, visitor) in users[1:6] if town == TOWNS[1])
-        one.view("forecast", "period=90-days")  # so that loading the code is not counted
+        one.view("forecast", "last-days=90")  # so that loading the code is not counted
         first, second = (seconds(partial(visitor.view, "forecast"), 1) for visitor in (one, another))
         yield Figure(
             "A forecast that another user has computed, over the first",

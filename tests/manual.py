@@ -11,6 +11,7 @@ PAGES = sorted((ROOT / "docs").glob("*.md"))
 TABLE = re.compile(r"<!-- options: (\w+) -->\n.*?<!-- /options -->", re.S)
 _MODULES = [
     "analytics.core.server_settings",
+    "analytics.core.filter",
     *(f"analytics.{f.parent.name}.options" for f in ROOT.glob("analytics/*/options.py")),
 ]
 MODELS = {

@@ -116,8 +116,8 @@ def _filter(finding: str, entry: Json) -> Json:
     days = _PERIODS.get(period := filter.pop("period", "all"))
     if period != "custom":
         filter |= {"first": None, "last": None}
-    if finding == "overview.recent":
-        recent = entry["options"].get("recent_days", 7)
+    recent = entry["options"].get("recent_days", 7)
+    if finding == "overview.recent" and (recent != 7 or days or filter["first"]):
         if filter["last"]:
             first = str(date.fromisoformat(filter["last"]) - timedelta(recent - 1))
             filter["first"] = max(first, filter["first"] or first)

@@ -78,7 +78,7 @@ def test_an_offense_that_began_to_be_published_flags_nothing(workspace, late_rep
         assert "28" not in marks(api.changes(context.incidents, by).table)
     assert findings.weekly(context, OverviewOptions()).charts[0].data["High"].tail(3).isna().all()
     assert len(api.rise_and_fall(context.incidents).table) <= 2
-    fraud = api.hot_spots(context.incidents.of_offenses(["Fraud"]), method="count", windows=1).result
+    fraud = api.hot_spots(api.read(context.incidents, offenses=["Fraud"]), method="count", windows=1).result
     assert fraud.spots.total == pytest.approx(7 * 12, rel=0.15)
     assert findings.table(context, OverviewOptions()).sentence.endswith("that could be compared.")
     viewer = findings.headline(replace(context, detail=False), OverviewOptions())

@@ -21,6 +21,8 @@ INCIDENTS, SERIES, TRIPS = (
 # Each model's command, and its Python function with a file.
 USES = {
     "OverviewOptions": ("overview", api.changes, INCIDENTS),
+    "Filter": ("forecast", api.near_repeats, INCIDENTS),
+    "IncidentOptions": ("incidents", api.incidents, INCIDENTS),
     "ForecastOptions": ("forecast", api.hot_spots, INCIDENTS),
     "BacktestOptions": ("backtest", api.backtest, INCIDENTS),
     "RepeatOptions": ("repeats", api.near_repeats, INCIDENTS),

@@ -172,7 +172,7 @@ def test_links_briefings_and_layers_follow_a_new_name(workspace):
         "offense": [NAME],
     }
     assert {entry.filter.dataset for entry in load_briefing(workspace).entries} == {"Part I"}
-    assert Context(workspace, Filter("Part I")).layer("areas").name == NAME
+    assert Context(workspace, Filter(dataset="Part I")).layer("areas").name == NAME
 
 
 def test_a_second_citys_layers_do_not_block_the_first(workspace):
@@ -183,5 +183,5 @@ def test_a_second_citys_layers_do_not_block_the_first(workspace):
     add_export(workspace, "North", read_incidents(crimes(0, 30).eval("latitude = latitude + 6")), "north.csv")
     add(workspace, crimes(30, 40))
     assert set(stored(workspace)["area"]) == {"West", "East"}
-    assert set(Context(workspace, Filter("North")).incidents.area_names()) == {"Hill", "Dale"}
-    assert Context(workspace, Filter(NAME), detail=False).layer("areas").name == "Beats"
+    assert set(Context(workspace, Filter(dataset="North")).incidents.area_names()) == {"Hill", "Dale"}
+    assert Context(workspace, Filter(dataset=NAME), detail=False).layer("areas").name == "Beats"

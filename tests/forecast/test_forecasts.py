@@ -9,6 +9,7 @@ import pandas as pd
 import pytest
 import shapely
 
+from analytics import api
 from analytics.analysis.context import Context
 from analytics.errors import InputError
 from analytics.forecast.gated import patrol
@@ -76,7 +77,7 @@ def test_a_share_of_the_area_and_a_boundary():
 def test_offenses_found_by_looking_are_left_out_unless_chosen():
     drugs = town(count=900, seed=1).assign(offense="Narcotics", lon=lambda rows: rows["lon"] + 0.01)
     incidents = read(pd.concat([town(count=600), drugs]))
-    usual, chosen = forecast(incidents, QUICK), forecast(incidents.of_offenses(["narcotics"]), QUICK)
+    usual, chosen = forecast(incidents, QUICK), forecast(api.read(incidents, offenses=["narcotics"]), QUICK)
     assert (usual.spots.incidents, usual.left_out, usual.warnings) == (600, ("Narcotics",), [])
     assert "Left out Narcotics" in usual.notes[0] and "all offenses but Narcotics" in sentence(usual)
     assert chosen.spots.incidents == forecast(read(drugs), QUICK).spots.incidents == 900

@@ -97,7 +97,7 @@ def test_an_incident_counts_under_each_offense_and_once_in_the_total():
     incidents = of(rows, rows.assign(offense="Fraud"))
     assert change_table(incidents)["7 days"].tolist() == [7, 7, 7]
     for offense in ("Fraud", "Theft"):
-        assert incidents.of_offenses([offense]).summary().incidents == 31
+        assert api.read(incidents, offenses=[offense]).summary().incidents == 31
 
 
 def test_late_reports_are_not_a_fall():

@@ -101,8 +101,8 @@ def test_a_viewers_heatmap_has_no_small_count(workspace):
 
 
 def test_table_chart_map_and_download_agree(sample):
-    context = Context(sample, Filter(offenses=("Burglary",), period="28-days"))
-    options = OverviewOptions(recent_days=28)
+    context = Context(sample, Filter(offenses=("Burglary",), last_days=28))
+    options = OverviewOptions()
     total = api.changes(context.incidents).table.iloc[0]["28 days"]
     recent = findings.recent(context, options)
     surface = findings.density(context, options).map.layers[0]
@@ -152,7 +152,7 @@ def test_a_viewers_weekday_average_does_not_give_a_skipped_days_count_away(works
 def test_a_viewers_backdrop_holds_only_the_incidents_of_their_link(workspace):
     rows = pd.DataFrame({"offense": ["Theft", "Rape"], "lon": [-90.0, -90.01], "lat": [40.0, 40.01]})
     add_export(workspace, "Two", read_incidents(rows), "a.csv")
-    viewer, thefts = replace(workspace, read_only=True), Filter("Two", ("Theft",))
+    viewer, thefts = replace(workspace, read_only=True), Filter(dataset="Two", offenses=("Theft",))
     assert len(backdrop(Context(workspace, thefts))[0].geometry) == 2
     assert [point.x for point in backdrop(Context(viewer, thefts))[0].geometry] == [-90]
     assert backdrop(Context(viewer)) == []

@@ -14,11 +14,13 @@ import shapely
 
 from analytics.analysis.context import Context
 from analytics.analysis.recipes import Briefing, Entry
+from analytics.analysis.register import FILTERED
 from analytics.briefing.options import BriefingOptions
 from analytics.briefing.run import briefing_html
 from analytics.core.filter import Filter
 from analytics.errors import InputError, Withheld
 from analytics.forecast.options import BacktestOptions, ForecastOptions, TrendOptions
+from analytics.incidents.options import IncidentOptions
 from analytics.overview.findings import day_and_hour, weekly
 from analytics.overview.options import OverviewOptions
 from analytics.reading import read_incidents, read_layer
@@ -41,17 +43,34 @@ LON, LAT, WHEN, ADDRESS, CASE = -101.57731, 42.33417, "2025-12-09 04:37", "77 Pl
 TRACES = re.compile(r"Planted|ZQ-774411|04:37|101\.577[23]|42\.334[12]|Kidnapping")
 
 FILTERS = {
-    "everything": Filter("City"),
-    "a rare offense": Filter("City", ("Arson",)),
-    "one beat lately": Filter("City", areas=("B05",), period="28-days"),
+    "everything": Filter(dataset="City"),
+    "a rare offense": Filter(dataset="City", offenses=("Arson",)),
+    "one beat lately": Filter(dataset="City", areas=("B05",), last_days=28),
+    "around the incident": Filter(
+        dataset="City",
+        near=(ADDRESS, f"{LON},{LAT}"),
+        radius_m=6_000,
+        text=("Planted", "window"),
+        last_days=200,
+    ),
     "the incident alone": Filter(
-        "City", ("Arson",), period="custom", first=date(2025, 12, 9), last=date(2025, 12, 9)
+        dataset="City", offenses=("Arson",), first=date(2025, 12, 9), last=date(2025, 12, 9)
     ),
 }
 QUICK = ForecastOptions(windows=2)
 # Options besides a finding's defaults. The first of each are quicker than those, and stand in for them.
 OPTIONS = {
     OverviewOptions: [OverviewOptions(by=group) for group in ("offense", "area", "both")],
+    IncidentOptions: [
+        IncidentOptions(by=by, across=across)
+        for by, across in [
+            (None, None),
+            ("hour", "weekday"),
+            ("day", None),
+            ("offense", "week"),
+            ("address", None),
+        ]
+    ],
     ForecastOptions: [QUICK, replace(QUICK, method="count", boxes=400, cell_m=25)],
     BacktestOptions: [BacktestOptions(methods=("count", "kde"), windows=2)],
     TrendOptions: [TrendOptions(), TrendOptions(cell_m=50)],
@@ -118,7 +137,7 @@ def files_of(download):
 
 def leaks(finding, units):
     """What a finding shows of the planted incident, or of any count under 5."""
-    prose = [finding.sentence, *finding.warnings, *finding.notes]
+    prose = [finding.selection, finding.sentence, *finding.warnings, *finding.notes]
     prose += [
         f"{label} had {value}" for label, value in finding.figures if re.search("days|date|rips|reach", label)
     ]
@@ -126,6 +145,7 @@ def leaks(finding, units):
     for chart in finding.charts:
         tables += map(pd.DataFrame, chart.to_dict()["datasets"].values())
     for download in finding.downloads:
+        sent.append(download.filename)
         for name, content in files_of(download).items():
             sent.append(content.decode("latin-1"))
             if name.endswith(".csv"):
@@ -155,9 +175,7 @@ def leaks(finding, units):
 
 
 def cases(analysis):
-    for name, chosen in (
-        FILTERS.items() if analysis.feature in ("overview", "forecast") else [("no filter", Filter())]
-    ):
+    for name, chosen in FILTERS.items() if analysis.feature in FILTERED else [("no filter", Filter())]:
         for options in OPTIONS.get(analysis.model) or [analysis.model()]:
             yield name, chosen, options
 
@@ -165,6 +183,7 @@ def cases(analysis):
 def test_the_walk_knows_every_page():
     assert {analysis.feature for analysis in all_analyses()} == {
         "overview",
+        "incidents",
         "forecast",
         "profile",
         "nibrs",

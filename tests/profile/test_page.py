@@ -142,7 +142,7 @@ def test_every_download_builds(sample):
 
 
 def test_a_pattern_of_filtered_incidents(sample):
-    context = Context(sample, Filter(offenses=("Robbery",), period="12-months"))
+    context = Context(sample, Filter(offenses=("Robbery",), last_days=365))
     assert (
         "more clustered than chance"
         in findings.pattern(context, SeriesPatternOptions(weigh="places")).sentence

@@ -3,6 +3,7 @@ from datetime import date
 import pandas as pd
 import pytest
 
+from analytics import api
 from analytics.errors import InputError
 from tests.helpers import incidents_of
 
@@ -26,9 +27,9 @@ def test_the_period_that_the_data_covers(others, first, last):
 def test_an_offense_is_text_and_not_sql():
     odd = "x'); DROP TABLE incidents; --"
     incidents = incidents_of(date=JANUARY[:3], offense=[odd, odd, "Theft"])
-    assert incidents.of_offenses([odd.upper()]).summary().incidents == 2
+    assert api.read(incidents, offenses=[odd.upper()]).summary().incidents == 2
 
 
 def test_an_unknown_offense_names_the_nearest():
     with pytest.raises(InputError, match="nearest are: Burglary"):
-        incidents_of(date=JANUARY[:2], offense=["Burglary", "Theft"]).of_offenses(["burglery"])
+        api.read(incidents_of(date=JANUARY[:2], offense=["Burglary", "Theft"]), offenses="burglery")

@@ -21,8 +21,8 @@ def test_every_page_of_an_empty_workspace_says_what_to_do(open_page, workspace, 
 
 
 def test_settings_come_from_the_address_and_go_back_to_it(open_page):
-    app = open_page("overview", settings={"offense": "Burglary", "period": "nonsense"})
+    app = open_page("overview", settings={"offense": "Burglary", "overview.by": "nonsense"})
     assert "Burglary, Jan 1, 2023 to Dec 14, 2025" in text_of(app)
-    app.selectbox(key="control:period").set_value("28-days").run()
+    app.selectbox(key="control:dates").set_value("Last 28 days").run()
     assert "Burglary, Nov 17 to Dec 14, 2025" in text_of(app)
-    assert "28-days" in app.query_params["period"]
+    assert "28" in app.query_params["last-days"]

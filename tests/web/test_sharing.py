@@ -53,7 +53,7 @@ def test_a_link_never_falls_back_to_another_dataset_or_to_all_offenses(open_page
 
 def test_the_share_button_pins_the_view_and_the_link_follows_new_exports(open_page, marked):
     app = open_page(
-        "overview", marked, settings={"area": "B05", "period": "28-days", "profile.series": "Secret"}
+        "overview", marked, settings={"area": "B05", "last-days": "28", "profile.series": "Secret"}
     )
     next(box for box in app.text_input if box.label == "Who is it for?").set_value("Chief")
     next(button for button in app.button if button.label == "Create link").click().run()

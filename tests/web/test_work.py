@@ -142,7 +142,9 @@ def test_links_briefings_and_bookmarks_follow_an_offense_into_its_group_and_out(
         token = links.create_link(workspace, "Chief", "viewer", pages=["overview"], detail=True, view=view)
         bookmark = open_page("overview", workspace, settings={"offense": named})
         section = section_of(
-            Entry.of(findings.density, Filter(NAME, (named,)), OverviewOptions()), workspace, True
+            Entry.of(findings.density, Filter(dataset=NAME, offenses=(named,)), OverviewOptions()),
+            workspace,
+            True,
         )
         for text in (text_of(open_page("overview", token=token)), text_of(bookmark), str(section)):
             assert f"where {incidents} incidents" in text and f"{words}, " in text
@@ -157,9 +159,7 @@ def test_links_briefings_and_bookmarks_follow_an_offense_into_its_group_and_out(
 
 def test_a_filter_never_widens_by_itself_or_takes_dates_out_of_order(open_page):
     assert "No incidents match" in text_of(open_page("overview", settings={"offense": "Gone"}))
-    text = text_of(
-        open_page("overview", settings={"period": "custom", "from": "2025-06-02", "to": "2025-06-01"})
-    )
+    text = text_of(open_page("overview", settings={"from": "2025-06-02", "to": "2025-06-01"}))
     assert "The From date, Jun 2, 2025, is after the To date" in text and "incidents" not in text
 
 
