@@ -21,7 +21,7 @@ from analytics.core.server_settings import is_loopback
 from analytics.paths import ROOT
 from tests.helpers import need
 
-PATIENCE_S = 180
+PATIENCE_S = 20
 TROUBLE = "Content Security Policy|^deck: .*(update|initialization) of"
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
 CHROMIUM_FLAGS = [
@@ -138,6 +138,52 @@ def tick_rows(page, count):
     for row in range(count):
         table.click(position={"x": 16, "y": 50 + 33 * row}, delay=100)
         settle(page)
+
+
+def ask_the_sergeants_question(page):
+    """Street robberies within 1,000 feet of the sample's store, weekend nights, last 60 days, with a knife.
+
+    It goes by the words on the screen, waits only for what it needs next, and returns the Excel download.
+    """
+
+    def press(name):
+        page.get_by_role("button", name=name).filter(visible=True).first.click()
+
+    def pick(label, option):
+        page.get_by_role("combobox", name=label).click()
+        page.get_by_role("option", name=option, exact=True).click()
+
+    def enter(box, text):
+        page.get_by_role("textbox", name=box).fill(text)
+        page.keyboard.press("Enter")
+
+    def done(condition):
+        page.locator("[class*=st-key-condition]").get_by_text(condition).wait_for()
+        page.locator("h1").click()
+
+    page.get_by_test_id("stSidebarNav").get_by_role("link", name="Incidents").click()
+    page.get_by_text("These are all").wait_for()
+    pick("Offenses", "Robbery")
+    done("Robbery")
+    pick("Dates", "Last 60 days")
+    enter("Words", "knife")
+    done("with “knife”")
+    press("Days and hours")
+    for pill in ("Sat", "Sun", "Nights 22-06"):
+        page.get_by_text(pill, exact=True).click()
+    done("22:00 to 06:00")
+    press("Any column")
+    pick("Column", "premise")
+    pick("Is one of", "Street")
+    done("premise is Street")
+    press("Near a place")
+    enter("Of this place", "Quick Stop")
+    press("463 Raven Ln")
+    done("within 1,000 ft")
+    page.get_by_text("2 incidents match").wait_for()
+    with page.context.expect_event("download") as download:
+        page.get_by_role("link", name="Excel").click()
+    return download.value
 
 
 def photograph(page, path):

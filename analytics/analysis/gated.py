@@ -17,7 +17,7 @@ from analytics.spatial.projection import Bounds, extent
 from analytics.store.incidents import Incidents, column_remarks, described
 
 MOST_DOTS = 8_000
-BINS_ACROSS = 500
+BINS_ACROSS, MOST_UNBINNED = 500, 50_000
 
 
 @dataclass(frozen=True)
@@ -82,9 +82,11 @@ def incident_dots(context: Context, gate: Gate) -> Layer:
 @cached
 def _density(incidents: Incidents, units: Units, gate: Gate) -> Surface:
     incidents.require_places()
-    west, south, east, north = extent(*_places(incidents).to_numpy().T)
+    step = 1e-7
     # Squares show counts, so their bins must not move an incident into the next one.
-    step = 1e-7 if gate.closed else max(east - west, north - south, 0.005) / BINS_ACROSS
+    if not gate.closed and incidents.summary().located > MOST_UNBINNED:
+        west, south, east, north = extent(*_places(incidents).to_numpy().T)
+        step = max(east - west, north - south, 0.005) / BINS_ACROSS
     lon, lat, counts = incidents.query("overview/bins", step=step).to_numpy(float).T
     return squares(lon, lat, units, counts, gate) if gate.closed else heatmap(lon, lat, units, counts=counts)
 

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
 
 from analytics.core import words
-from analytics.core.filter import NO_DATES, WEEKDAYS, Filter, point
+from analytics.core.filter import NO_DATES, WEEKDAYS, Filter, point, terms
 from analytics.core.schema import FILE_AREA, label
 from analytics.core.units import Units
 
@@ -70,7 +70,8 @@ def _further(filter: Filter, wording: Wording) -> Iterator[tuple[str, Filter]]:
         values = "as chosen" if column in wording.untold else _values(filter.only_column(column))
         yield f"{label(column)} is {values}", filter.without_column(column)
     if filter.text:
-        sought = "chosen words" if wording.discreet else words.either([f"“{text}”" for text in filter.text])
+        searches = [" and ".join(f"“{term}”" for term in terms(text)) for text in filter.text]
+        sought = "chosen words" if wording.discreet else words.either(searches)
         yield f"with {sought}", filter.without("text")
     if filter.radius_m:
         center = "a chosen place" if wording.discreet else words.either([*map(_center, filter.near)])

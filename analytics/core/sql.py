@@ -35,35 +35,54 @@ def statement(name: str) -> str:
 
 
 @contextmanager
-def connect(tables: Mapping[str, Source] | None = None) -> Iterator[duckdb.DuckDBPyConnection]:
+def connect(
+    tables: Mapping[str, Source] | None = None, *, reading: bool = False
+) -> Iterator[duckdb.DuckDBPyConnection]:
     """A connection for one operation, with each Parquet file or table visible under its name.
 
-    A connection shared between threads gives wrong answers, so none is kept. Extensions are
-    downloads, which closed networks cannot make.
+    A connection shared between threads gives wrong answers, so none is kept. One that is only `reading` belongs to a
+    database that stays open and empty, since opening one takes longer than most queries.
     """
-    connection = duckdb.connect(
+    connection = _kept_database().cursor() if reading else _database()
+    try:
+        connection.execute("SET enable_progress_bar = false")
+        for name, source in (tables or {}).items():
+            if isinstance(source, Path):
+                file = connection.read_parquet(str(source), hive_partitioning=False)
+                # What is registered is this connection's alone. A view is its database's.
+                connection.register(name, file) if reading else file.create_view(name)
+            else:
+                connection.register(name, source)
+        yield connection
+    except duckdb.OutOfMemoryException as error:
+        raise MemoryError(str(error)) from error
+    except (duckdb.FatalException, duckdb.InternalException):
+        _kept_database.cache_clear()  # DuckDB refuses all further work in it
+        raise
+    finally:
+        connection.close()
+
+
+def _database() -> duckdb.DuckDBPyConnection:
+    return duckdb.connect(
         config={
+            # Extensions are downloads, which closed networks cannot make.
             "autoinstall_known_extensions": False,
             "autoload_known_extensions": False,
             "python_enable_replacements": False,
             "temp_directory": "",  # never spill incidents into the working folder
         }
     )
-    try:
-        connection.execute("SET enable_progress_bar = false")
-        for name, source in (tables or {}).items():
-            if isinstance(source, Path):
-                connection.read_parquet(str(source), hive_partitioning=False).create_view(name)
-            else:
-                connection.register(name, source)
-        yield connection
-    except duckdb.OutOfMemoryException as error:
-        raise MemoryError(str(error)) from error
-    finally:
-        connection.close()
+
+
+@cache
+def _kept_database() -> duckdb.DuckDBPyConnection:
+    database = _database()
+    database.execute("SET GLOBAL enable_external_file_cache = false")  # it would hold what was deleted
+    return database
 
 
 def query(name: str, tables: Mapping[str, Source], **parameters: object) -> pd.DataFrame:
     """The result of sql/<name>.sql over the tables, with its $parameters bound."""
-    with connect(tables) as connection:
+    with connect(tables, reading=True) as connection:
         return connection.execute(statement(name), parameters).df()

@@ -7,7 +7,7 @@ import shapely
 
 from analytics.analysis.backdrop import backdrop
 from analytics.analysis.context import Context
-from analytics.analysis.gated import density, focus, selection
+from analytics.analysis.gated import density, selection
 from analytics.analysis.register import finding
 from analytics.core import schema, words
 from analytics.incidents import behind, gated, views
@@ -22,7 +22,7 @@ from analytics.spatial.projection import extent
 from analytics.spatial.shapes import circle, polygons
 from analytics.store.incidents import DatasetColumn
 
-MOST_DOTS = 2_500
+MOST_DOTS, MAP_HEIGHT = 2_500, 430
 MOST_DOWN, MOST_ALONG = 600, 60
 
 
@@ -64,7 +64,7 @@ def selection_map(context: Context) -> Map | None:
     layers: list[Layer] = []
     bounds = None
     if (located := incidents.summary().located) > MOST_DOTS:
-        layers, bounds = [density(context)], focus(context)
+        layers = [density(context)]
     elif located:
         spots = incidents.query("incidents/spots")
         counts, names = spots["incidents"].to_numpy(), spots["address"].astype("string").fillna("")
@@ -80,7 +80,7 @@ def selection_map(context: Context) -> Map | None:
             shapes, np.ptp(shapely.total_bounds(shapes).reshape(2, 2), axis=0).max() / 2000
         )
         layers.append(edge := Features("The filter's edge", outlines, GREEN, filled=False))
-        bounds = edge.bounds() if len(shapes) == 1 or not bounds else bounds
+        bounds = edge.bounds()
     return Map(layers, backdrop(context), bounds)
 
 

@@ -10,7 +10,7 @@ from pydeck.types import String
 
 from analytics.core.units import Units
 from analytics.render.colors import rgb
-from analytics.render.maps import Features, Map, Surface, mercator
+from analytics.render.maps import BITMAP_PIXELS, Features, Map, Surface, mercator
 
 HEIGHT = 540
 _NARROWEST = 590  # a tablet's width, which the view must fit since the server cannot know the real one
@@ -29,7 +29,7 @@ def deck(map: Map, units: Units, style: str, *, dark: bool = False, height: int 
     """
     ink, paper = ([235, 235, 235], [14, 17, 23]) if dark else ([30, 30, 30], [255] * 3)
     layers = [
-        _bitmap(i, layer) if isinstance(layer, Surface) else _vectors(i, layer)
+        _bitmap(i, layer, height) if isinstance(layer, Surface) else _vectors(i, layer)
         for i, layer in enumerate([*map.backdrop, *map.layers])
         if isinstance(layer, Surface) or len(layer.geometry)
     ]
@@ -71,33 +71,20 @@ def _view(map: Map, height: int) -> pydeck.ViewState:
     )
 
 
-def _bitmap(position: int, surface: Surface) -> pydeck.Layer:
+def _bitmap(position: int, surface: Surface, height: int) -> pydeck.Layer:
     return pydeck.Layer(
         "BitmapLayer",
         id=f"{position}-BitmapLayer",
-        image=String(surface.image()),
+        image=String(surface.image(BITMAP_PIXELS * height // HEIGHT)),
         bounds=list(surface.bounds()),
         pickable=False,
     )
 
 
 def _vectors(position: int, layer: Features) -> pydeck.Layer:
-    """Each record has the place `p`, and only if they differ the color `c`, size `s`, tip `t` and index `i`."""
-    filled = layer.dimension == 2 and layer.filled
-    geometry = shapely.boundary(layer.geometry) if layer.dimension == 2 and not filled else layer.geometry
-    parts, owners = shapely.get_parts(geometry, return_index=True)
-    places: list[Any] = [_lines(shapely.get_rings(part)) for part in parts] if filled else _lines(parts)
-    alpha = round(255 * layer.opacity)
-    colors, sizes, uniform_size = layer.colors(), layer.sizes(), np.ndim(layer.size) == 0
-    tips = None if layer.tips is None else list(layer.tips)
-    records = []
-    for place, owner in zip(places, owners.tolist(), strict=True):
-        if place and (own_color := colors[owner]):
-            record: dict[str, Any] = {"p": place[0] if layer.dimension == 0 else place}
-            record |= {"c": [*rgb(own_color), alpha]} if layer.scale else {}
-            record |= {} if uniform_size else {"s": round(sizes[owner], 1)}
-            record |= {"t": _text(tips[owner]), "i": owner} if tips else {}
-            records.append(record)
+    filled, alpha = layer.dimension == 2 and layer.filled, round(255 * layer.opacity)
+    sizes, uniform_size, tips = layer.sizes(), np.ndim(layer.size) == 0, layer.tips is not None
+    records = _records(layer, alpha)
     color = "c" if layer.scale else [*rgb(layer.color), alpha]
     size = sizes[0] if uniform_size else "s"
     pixels = String("pixels")
@@ -119,7 +106,33 @@ def _vectors(position: int, layer: Features) -> pydeck.Layer:
             "PathLayer",
             {"get_path": "p", "get_color": color, "get_width": size, "width_units": pixels},
         )
-    return pydeck.Layer(kind, records, id=f"{position}-{kind}", pickable=bool(tips), **style)
+    return pydeck.Layer(kind, records, id=f"{position}-{kind}", pickable=tips, **style)
+
+
+def _records(layer: Features, alpha: int) -> list[dict[str, Any]]:
+    """Each has the place `p`, and only if they differ the color `c`, size `s`, tip `t` and index `i`."""
+    if layer.dimension == 0:
+        points, owners = shapely.get_coordinates(layer.geometry, return_index=True)
+        places = points.round(5).tolist()
+    else:
+        outlined = layer.dimension == 2 and not layer.filled
+        parts, owners = shapely.get_parts(
+            shapely.boundary(layer.geometry) if outlined else layer.geometry, return_index=True
+        )
+        filled = layer.dimension == 2 and layer.filled
+        places = [_lines(shapely.get_rings(part)) for part in parts] if filled else _lines(parts)
+    if not (layer.scale or np.ndim(layer.size) or layer.tips is not None):
+        return [{"p": place} for place in places if place]
+    colors, sizes, sized, records = layer.colors(), layer.sizes(), np.ndim(layer.size), []
+    tips = None if layer.tips is None else list(layer.tips)
+    for place, owner in zip(places, owners.tolist(), strict=True):
+        if place and (own_color := colors[owner]):
+            record: dict[str, Any] = {"p": place}
+            record |= {"c": [*rgb(own_color), alpha]} if layer.scale else {}
+            record |= {"s": round(sizes[owner], 1)} if sized else {}
+            record |= {"t": _text(tips[owner]), "i": owner} if tips else {}
+            records.append(record)
+    return records
 
 
 def _lines(parts: Any) -> list[list[list[float]]]:

@@ -1,5 +1,6 @@
 """Single incidents, in a table or a map's tips."""
 
+import numpy as np
 import pandas as pd
 
 
@@ -18,6 +19,12 @@ def incident_tips(rows: pd.DataFrame) -> list[str]:
 
 def when(rows: pd.DataFrame, column: str) -> pd.Series:
     """No more exact than the file was."""
-    text = rows[column].dt.strftime("%Y-%m-%d %H:%M").astype("string")
-    precision = rows["precision"].astype(object)
-    return text.mask(precision == "day", text.str[:10]).mask(precision == "month", text.str[:7])
+    moments = np.datetime_as_string(
+        rows[column].to_numpy("datetime64[us]", na_value=np.datetime64("NaT")), "m"
+    )
+    lengths = ({"day": 10, "month": 7}.get(precision) for precision in rows["precision"].tolist())
+    texts = [
+        None if text == "NaT" else text[:length].replace("T", " ")
+        for text, length in zip(moments, lengths, strict=True)
+    ]
+    return pd.Series(texts, rows.index, "string")

@@ -37,12 +37,12 @@ class Surface:
     def bounds(self) -> Bounds:
         return self.grid.bounds()
 
-    def image(self) -> str:
-        """A PNG data address, in Web Mercator, that fills `bounds()`."""
+    def image(self, longest: int = BITMAP_PIXELS) -> str:
+        """A PNG data address, in Web Mercator, that fills `bounds()`. Its longer side has so many pixels."""
         west, south, east, north = self.bounds()
         (left, bottom), (right, top) = mercator(np.array([[west, south], [east, north]]))
         size = np.array([top - bottom, right - left])
-        pixels = np.maximum(size / size.max() * BITMAP_PIXELS, 2).astype(int)
+        pixels = np.maximum(size / size.max() * longest, 2).astype(int)
         # Project a coarse mesh of pixel centers, and interpolate between its knots.
         half_y, half_x = size / pixels / 2
         x, y = np.meshgrid(
@@ -50,20 +50,24 @@ class Surface:
         )
         xy = self.grid.projection.to_meters(np.degrees(x.ravel()), np.degrees(np.arctan(np.sinh(y.ravel()))))
         column, row = ((xy - (self.grid.west_m, self.grid.south_m)) / self.grid.cell_m - 0.5).T
-        at = np.array(
-            [ndimage.zoom(a.reshape(33, 33), pixels / 33, order=1, mode="nearest") for a in (row, column)]
+        down, across = (
+            np.maximum(1 - abs(np.linspace(0, 32, n)[:, None] - np.arange(33)), 0) for n in pixels
         )
+        at = down @ np.array([row, column]).reshape(2, 33, 33) @ across.T
         values = ndimage.map_coordinates(
             self.values.astype(float), at, order=int(self.smooth), mode="nearest"
         )
         off_grid = (
-            (at < -0.5).any(axis=0) | (at[0] > self.grid.rows - 0.5) | (at[1] > self.grid.columns - 0.5)
+            (at[0] < -0.5)
+            | (at[0] > self.grid.rows - 0.5)
+            | (at[1] < -0.5)
+            | (at[1] > self.grid.columns - 0.5)
         )
-        image = Image.fromarray(np.where(off_grid, 0, self.scale.bands(values) + 1).astype(np.uint8))
+        image = Image.fromarray((self.scale.bands(values) + 1).astype(np.uint8) * ~off_grid)
         palette = [[*rgb(color), 205] if color else [0, 0, 0, 0] for color in (None, *self.scale.colors)]
         image.putpalette([channel for color in palette for channel in color], "RGBA")
         png = io.BytesIO()
-        image.save(png, "PNG")
+        image.save(png, "PNG", compress_level=3)
         return f"data:image/png;base64,{base64.b64encode(png.getvalue()).decode()}"
 
 

@@ -44,7 +44,8 @@ function sketch(parent, map, corners, finish, signal) {
   layer.style = "position: absolute; inset: 0; width: 100%; height: 100%; pointer-events: none"
   const buttons = [["Finish the shape", finish, 3], ["Undo a corner", () => corners.pop(), 1]].map(([text, act, needs]) => {
     const button = Object.assign(document.createElement("button"), { textContent: text, onclick: act, needs })
-    button.style = "font: inherit; padding: .3rem .7rem; margin-right: .5rem"
+    button.style = "font: inherit; font-size: .875rem; padding: .3rem .7rem; margin-right: .5rem; background: none; " +
+      "border: 1px solid #8886; border-radius: .5rem; cursor: pointer"
     return parent.appendChild(button)
   })
   const draw = () => {

@@ -1,1 +1,1 @@
-SELECT record FROM offenses
+SELECT record, lon, lat FROM offenses

@@ -150,6 +150,15 @@ def test_a_double_click_on_any_button_that_changes_stored_data_acts_once(data_di
         twice("Undo")
         assert len(load_briefing(workspace).ids) == len(before) + 1
 
+        visit(page, f"{url}/incidents?weekday=mon&last-days=90")
+        button(page, "Saved").click()
+        page.get_by_label("Save this filter as").fill("Mondays")
+        twice("Save the filter")
+        assert names("filter") == ["Mondays"] and not any(
+            i.kind == "filter" for i in trash.contents(workspace)
+        )
+        twice("Clear the filter")
+
         go_to(page, "Share")
         for name in ("Chief", "Mayor"):
             page.get_by_label("Who is it for?").fill(name)
@@ -241,8 +250,14 @@ def test_a_double_click_on_any_button_that_changes_stored_data_acts_once(data_di
         page.get_by_label("Type its name").fill(NAME)
         twice("Delete for good")
         assert not all_workspaces(Catalogue(data_dir))
-    # A hosted server's is in test_hosting.py. Closing blocks takes clicks on streets, and changes only a setting.
-    elsewhere = {"Create workspace", "Close the blocks that you clicked", "Reset the weights"}
+    # test_hosting.py and test_incidents.py have two.
+    # Closing blocks takes clicks on streets, and changes only a setting.
+    elsewhere = {
+        "Create workspace",
+        "Close the blocks that you clicked",
+        "Reset the weights",
+        "Add and profile",
+    }
     assert action_labels() - pressed == elsewhere
 
 

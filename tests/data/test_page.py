@@ -45,7 +45,7 @@ def test_the_sample_shows_its_report_and_nothing_that_changes_it(open_page):
     assert "0 set aside" in text_of(app) and "20,000,000 rows" in text_of(app)
     for part in ("incidents", "groups", "layers", "trash", "workspace"):
         app = open_page("data", settings={"data.part": part})
-        assert not app.button and not app.warning
+        assert {each.label for each in app.button} <= {"See them"} and not app.warning
 
 
 def test_a_hosted_server_asks_for_admission(open_page, monkeypatch):

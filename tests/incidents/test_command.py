@@ -254,4 +254,5 @@ def test_python_takes_mappings_points_and_shapes(tmp_path):
         == 1
     )
     assert api.incidents(ROWS, by="area", across="weekday").table.iloc[-1, -1] == 700
-    assert api.day_and_hour(found.result, weekdays="sat").table.to_numpy().sum() < len(wanted)
+    homes = api.incidents(ROWS, where={"premise": "home"}).result
+    assert 0 < api.day_and_hour(homes, weekdays="sat").table.to_numpy().sum() < homes.summary().incidents / 4

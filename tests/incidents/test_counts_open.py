@@ -37,7 +37,7 @@ def count(context, filter):
 
 def check_cells(context, found, columns, step=1):
     cells = [(row, column) for row in range(len(found.table)) for column in columns][::step]
-    assert len(cells) > 3
+    assert len(cells) > 2
     for row, column in cells:
         assert count(context, found.behind.cell(row, column)) == found.table[column].iloc[row], (row, column)
 

@@ -209,7 +209,8 @@ def test_a_viewing_link_never_reveals_a_search_word_or_a_center(open_page, works
             app = open_page(page, token=token, settings={f"{page}.part": part})
             if asked is secret:
                 assert "with chosen words; within 6,561.7 ft of a chosen place" in text_of(app)
-                press(app, "Add to briefing")
+                if detail or part != "list":  # without detail, both parts are the counts
+                    press(app, "Add to briefing")
             sent = (
                 sent_by(app) + str(list(app.session_state.get("tickets", ()))) + str(dict(app.query_params))
             )

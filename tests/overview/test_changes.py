@@ -1,4 +1,3 @@
-from dataclasses import replace
 from datetime import date
 
 import numpy as np
@@ -54,7 +53,7 @@ def test_weeks_cross_the_year_end_and_keep_their_weekdays():
 
 def test_the_last_day_counts_to_its_last_minute():
     rows = daily("2024-10-01", "2024-12-31").assign(date=lambda rows: rows["date"] + " 23:59")
-    incidents = replace(of(rows), last=date(2024, 11, 30))
+    incidents = of(rows).but(last=date(2024, 11, 30))
     assert change_table(incidents).iloc[0]["28 days"] == 28
 
 

@@ -154,8 +154,8 @@ def test_uploading_a_series_and_addresses_on_the_read_only_sample(open_page):
     app.segmented_control(key="control:profile.pick.part").set_value("On the map").run()
     assert "Click the crimes" in text_of(app) and not app.error
     app.segmented_control(key="control:profile.pick.part").set_value("From a file").run()
-    app.file_uploader[0].upload("series.csv", (SAMPLE / "open_series.csv").read_bytes()).run()
+    app.file_uploader[1].upload("series.csv", (SAMPLE / "open_series.csv").read_bytes()).run()
     press(app, "Add these 8 crimes to the series")
     addresses = b"name,home_lon,home_lat\nFar,-101.44,42.36\nBlank,,\n**Near**,-101.53,42.392\n"
-    app.file_uploader[1].upload("addresses.csv", addresses).run()
+    app.file_uploader[2].upload("addresses.csv", addresses).run()
     assert "8 crimes, not saved" in text_of(app) and "**Near** ranks first of 2" in text_of(app)

@@ -160,7 +160,7 @@ def test_links_briefings_and_bookmarks_follow_an_offense_into_its_group_and_out(
 def test_a_filter_never_widens_by_itself_or_takes_dates_out_of_order(open_page):
     assert "No incidents match" in text_of(open_page("overview", settings={"offense": "Gone"}))
     text = text_of(open_page("overview", settings={"from": "2025-06-02", "to": "2025-06-01"}))
-    assert "The From date, Jun 2, 2025, is after the To date" in text and "incidents" not in text
+    assert "The first day, Jun 2, 2025, is after the last" in text and "incidents" not in text
 
 
 def test_what_was_tuned_is_there_at_the_next_visit_and_dates_and_filters_are_not(open_page, workspace):

@@ -1,7 +1,7 @@
 """The one place where a filter becomes SQL. Users' text enters only as parameters.
 
-Offenses, areas, dates and hours are cheap to test, and stand in every query. The other conditions are tested once, and
-the records that pass them are cached.
+A filter is tested once, and the rows that pass it are cached. Of a selection too large for that, only the records'
+numbers are, and only if it has conditions that are costly to test.
 """
 
 import math
@@ -20,8 +20,15 @@ from analytics.core.cache import cached
 from analytics.core.filter import DAY_MINUTES, WEEKDAYS, Filter, minutes, terms
 from analytics.errors import InputError
 from analytics.spatial.shapes import circle_bounds, polygons
-from analytics.store.incidents.source import OWN, DatasetColumn, IncidentSource, areas_at_points
+from analytics.store.incidents.source import (
+    OWN,
+    STANDARD_COLUMNS,
+    DatasetColumn,
+    IncidentSource,
+    areas_at_points,
+)
 
+MOST_HELD_ROWS = 300_000
 _RECORDLESS = "(SELECT *, (hash(incident, offense) >> 1)::BIGINT AS record FROM stored) AS stored"
 _SEARCHED = (schema.CASE, schema.OFFENSE, schema.ADDRESS, schema.FILE_AREA)
 Centers = tuple[tuple[str, tuple[float, float]], ...]
@@ -52,7 +59,7 @@ class Query:
             f"WITH offenses AS NOT MATERIALIZED (\n{self._rows(extra)}\n),\n"
             f"{sql.statement('incidents/selected')} SELECT * FROM (\n{sql.statement(name)}\n) {tail}"
         )
-        with sql.connect(self.tables | {"stored": self.source.rows}) as connection:
+        with sql.connect({"stored": self.source.rows} | self.tables, reading=True) as connection:
             return fetch(connection.sql(text, params=self.parameters | dict(parameters)))
 
     def keep(self, records: pa.Table) -> None:
@@ -68,13 +75,14 @@ class Query:
     def column(self, key: str) -> str:
         if key == schema.AREA and self.geography:
             return f"{self.column(self.geography)}::VARCHAR"
-        column = self.source.column(key)
+        # By its very key: as a typed name, the export's own `offense` would mean the grouped offenses.
+        column = STANDARD_COLUMNS.get(key) or self.source.columns.get(key) or self.source.column(key)
         self.joined |= {column.table} - {""}
         return column.sql
 
     def _rows(self, extra: str) -> str:
         area = self.column(schema.AREA)
-        tables = "stored" if self.source.has_records else _RECORDLESS
+        tables = "stored" if "stored" in self.tables or self.source.has_records else _RECORDLESS
         for table in sorted(self.joined):
             if table == OWN:
                 self.tables |= self.source.own()[1]()
@@ -89,13 +97,16 @@ class Query:
 
 
 def compiled(source: IncidentSource, filter: Filter, centers: Centers) -> Query:
-    query = _plain(source, filter)
+    if filter.without("geography").given and (held := _held(source, filter, centers)) is not None:
+        query = Query(source, filter.geography, tables={"stored": held})
+    else:
+        query = _plain(source, filter)
+        if any(part.columns or part.text or part.near or part.inside for part in filter.parts):
+            query.keep(_records(source, filter, centers))
     # An incident's rows share their time and place, so only these can pass one row and not its leading one.
     query.parameters["by_row"] = any(
         part.offenses or part.columns or part.text or part.areas for part in filter.parts
     )
-    if any(part.columns or part.text or part.near or part.inside for part in filter.parts):
-        query.keep(_passing(source, filter, centers))
     return query
 
 
@@ -130,10 +141,22 @@ def _plain(source: IncidentSource, filter: Filter) -> Query:
 
 
 @cached
-def _passing(source: IncidentSource, filter: Filter, centers: Centers) -> pa.Table:
-    import shapely
+def _held(source: IncidentSource, filter: Filter, centers: Centers) -> pa.Table | None:
+    rows = _tested(source, filter, centers).run(
+        "incidents/held", [schema.FILE_AREA], {"most": MOST_HELD_ROWS + 1}, DuckDBPyRelation.to_arrow_table
+    )
+    return _in_shapes(rows, filter) if len(rows) <= MOST_HELD_ROWS else None
 
-    query, shapes = _plain(source, filter), [polygons(part.inside) for part in filter.parts if part.inside]
+
+@cached
+def _records(source: IncidentSource, filter: Filter, centers: Centers) -> pa.Table:
+    rows = _tested(source, filter, centers).run("incidents/records", (), {}, DuckDBPyRelation.to_arrow_table)
+    return _in_shapes(rows, filter).select(["record"])
+
+
+def _tested(source: IncidentSource, filter: Filter, centers: Centers) -> Query:
+    """Every condition, though of a shape only its bounds."""
+    query = _plain(source, filter)
     for part in filter.parts:
         for key in part.without("also").columns:
             query.tests.append(_any(_with_values(query, source.column(key), part.only_column(key))))
@@ -141,12 +164,17 @@ def _passing(source: IncidentSource, filter: Filter, centers: Centers) -> pa.Tab
             query.tests.append(_any(_with_words(query, text) for text in part.text))
         if radius_m := part.radius_m:
             query.tests.append(_any(_within(*dict(centers)[center], radius_m) for center in part.near))
-    query.tests += [_in_box(*shape.bounds) for shape in shapes]
-    name = "incidents/places_of_records" if shapes else "incidents/records"
-    rows = query.run(name, (), {}, DuckDBPyRelation.to_arrow_table)
-    for shape in shapes:
+        if part.inside:
+            query.tests.append(_in_box(*polygons(part.inside).bounds))
+    return query
+
+
+def _in_shapes(rows: pa.Table, filter: Filter) -> pa.Table:
+    import shapely
+
+    for shape in (polygons(part.inside) for part in filter.parts if part.inside):
         rows = rows.filter(shapely.intersects_xy(shape, np.asarray(rows["lon"]), np.asarray(rows["lat"])))
-    return rows.select(["record"])
+    return rows
 
 
 def _any(tests: Iterable[str]) -> str:

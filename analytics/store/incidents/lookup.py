@@ -1,5 +1,6 @@
 """From a filter as a user gives it to one in the data's own terms. What the data lacks gets the nearest names."""
 
+import math
 from collections.abc import Iterable
 from dataclasses import replace
 from datetime import timedelta
@@ -81,12 +82,15 @@ def _has_kinds(whole: Incidents, key: str) -> bool:
 
 def center_of(whole: Incidents, text: str) -> tuple[float, float]:
     """The longitude and latitude of a typed point, a case number, or an address that some incident has."""
-    if at := point(text):
-        if abs(at[0]) > 180 or abs(at[1]) > 90:
-            raise InputError(f"“{text}” is not on the globe. Give the longitude first, then the latitude.")
-        return at
     if not whole.summary().located:
         raise InputError("A circle needs coordinates, and the data has none. Use an export that has them.")
+    if at := point(text):
+        middle = whole.query("incidents/middle").iloc[0]
+        if abs(at[0]) > 180 or abs(at[1]) > 90 or math.dist(at[::-1], middle) < 1 < math.dist(at, middle):
+            raise InputError(
+                f"“{text}” is nowhere near the data. Give the longitude first, then the latitude."
+            )
+        return at
     places = whole.query("incidents/places_named", text=text)
     if places.empty:
         raise UnknownPlace(

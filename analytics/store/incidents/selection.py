@@ -108,7 +108,7 @@ class Incidents:
         return compiled(self.source, self.filter, self.centers)
 
     def summary(self) -> IncidentCounts:
-        return IncidentCounts(**self.query("incidents/summary").to_dict("records")[0])
+        return _summary(self)
 
     def offense_names(self) -> list[str]:
         """The commonest first."""
@@ -233,6 +233,13 @@ class Incidents:
 def _query(incidents: Incidents, name: str, *columns: str, **parameters: Hashable) -> pd.DataFrame:
     bound = {key: list(value) if isinstance(value, tuple) else value for key, value in parameters.items()}
     return incidents.compiled().run(name, columns, bound, DuckDBPyRelation.df)
+
+
+@cached
+def _summary(incidents: Incidents) -> IncidentCounts:
+    return IncidentCounts(
+        *incidents.compiled().run("incidents/summary", (), {}, DuckDBPyRelation.fetchall)[0]
+    )
 
 
 @cached

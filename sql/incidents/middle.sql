@@ -1,0 +1,1 @@
+SELECT median(lon) AS lon, median(lat) AS lat FROM incidents

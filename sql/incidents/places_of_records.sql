@@ -1,1 +1,0 @@
-SELECT record, lon, lat FROM offenses
