@@ -113,5 +113,4 @@ def run() -> Iterator[Figure]:
             max(sent),
             "MB",
             at_most=1,
-            detail=f"{[round(mb, 2) for mb in sent]}",
         )

@@ -50,10 +50,9 @@ class Surface:
         )
         xy = self.grid.projection.to_meters(np.degrees(x.ravel()), np.degrees(np.arctan(np.sinh(y.ravel()))))
         column, row = ((xy - (self.grid.west_m, self.grid.south_m)) / self.grid.cell_m - 0.5).T
-        down, across = (
-            np.maximum(1 - abs(np.linspace(0, 32, n)[:, None] - np.arange(33)), 0) for n in pixels
+        at = np.array(
+            [_stretched(_stretched(a.reshape(33, 33).T, pixels[1]).T, pixels[0]) for a in (row, column)]
         )
-        at = down @ np.array([row, column]).reshape(2, 33, 33) @ across.T
         values = ndimage.map_coordinates(
             self.values.astype(float), at, order=int(self.smooth), mode="nearest"
         )
@@ -194,3 +193,10 @@ def mercator(lonlat: Floats) -> Floats:
     """Web Mercator, in radians."""
     lon, lat = np.radians(lonlat).T
     return np.column_stack([lon, np.arcsinh(np.tan(lat))])
+
+
+def _stretched(rows: Floats, count: int) -> Floats:
+    """So many rows, interpolated between these."""
+    at = np.linspace(0, len(rows) - 1, count)
+    below = np.minimum(at.astype(int), len(rows) - 2)
+    return np.asarray(rows[below] + (at - below)[:, None] * np.diff(rows, axis=0)[below])

@@ -4,6 +4,7 @@ import json
 import re
 import sqlite3
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from datetime import date, timedelta
 from typing import Any
 
@@ -111,19 +112,22 @@ def _briefing(stored: Json) -> Json:
 
 
 def _filter(finding: str, entry: Json) -> Json:
-    """A period is a number of last days. The list of recent incidents had its own, which is now the filter's too."""
     filter = dict(entry["filter"])
-    days = _PERIODS.get(period := filter.pop("period", "all"))
+    recent = entry["options"].get("recent_days", 7) if finding == "overview.recent" else None
+    dates = _dates(filter.pop("period", "all"), filter.get("first"), filter.get("last"), recent)
+    return filter | dict(zip(("first", "last", "last_days"), dates, strict=True))
+
+
+def _dates(period: str, first: Any, last: Any, recent: int | None) -> tuple[Any, Any, int | None]:
+    """A period is a number of last days. The list of `recent` incidents had its own, which is now the filter's."""
+    days = _PERIODS.get(period)
     if period != "custom":
-        filter |= {"first": None, "last": None}
-    recent = entry["options"].get("recent_days", 7)
-    if finding == "overview.recent" and (recent != 7 or days or filter["first"]):
-        if filter["last"]:
-            first = str(date.fromisoformat(filter["last"]) - timedelta(recent - 1))
-            filter["first"] = max(first, filter["first"] or first)
-        else:
-            days = min(recent, days or recent)
-    return filter | {"last_days": days}
+        first = last = None
+    if recent is None or (recent == 7 and not days and not first):
+        return first, last, days
+    with suppress(TypeError, ValueError):  # no last day, or a mistyped one that was never used
+        return max(str(date.fromisoformat(last) - timedelta(recent - 1)), first or ""), last, None
+    return first, None, min(recent, days or recent)
 
 
 def _options(finding: str, old: Json) -> Json:
@@ -147,19 +151,20 @@ def _flat(options: Json) -> Iterator[tuple[str, Any]]:
 def _settings(old: _Settings, units: str | None) -> _Settings:
     """A length was kept in the unit that its page showed, and is now in meters."""
     meters = 1000 if units == "kilometers" else 1609.344
-    new: _Settings = {}
+    period, first, last, part, recent = (
+        "".join(old.get(key, ())[:1]) for key in ("period", "from", "to", "overview.part", "overview.recent")
+    )
+    listed = (int(recent) if recent.isdecimal() and int(recent) else 7) if part == "recent" else None
+    dates = zip(("from", "to", "last-days"), _dates(period, first, last, listed), strict=True)
+    new: _Settings = {key: [str(value)] for key, value in dates if value}
     for key, values in old.items():
         if found := re.fullmatch(r"(forecast\..*)_(m|ft)", key):
             if (found[2] == "m") != (units == "kilometers"):
                 continue
             key, values = f"{found[1]}_m", _scaled(values, 1 if found[2] == "m" else 0.3048)
-        if key in ("period", "overview.recent") or (
-            key in ("from", "to") and old.get("period") != ["custom"]
-        ):
-            new |= (
-                {"last-days": [str(_PERIODS[values[0]])]} if key == "period" and values[0] in _PERIODS else {}
-            )
-        elif key in ("profile.bandwidth", "profile.buffer"):
+        if key in ("period", "from", "to", "overview.recent"):
+            continue
+        if key in ("profile.bandwidth", "profile.buffer"):
             new[f"{key}_m"] = _scaled(values, meters)
         elif key == "profile.area":
             new["profile.pattern.area_m2"] = _scaled(values, meters**2)

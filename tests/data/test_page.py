@@ -26,7 +26,7 @@ from tests.data.exports import (
     stored,
     upload,
 )
-from tests.helpers import labeled, press, put_in, text_of
+from tests.helpers import labeled, press, put_in, sent_by, text_of
 
 
 @pytest.fixture
@@ -46,6 +46,10 @@ def test_the_sample_shows_its_report_and_nothing_that_changes_it(open_page):
     for part in ("incidents", "groups", "layers", "trash", "workspace"):
         app = open_page("data", settings={"data.part": part})
         assert {each.label for each in app.button} <= {"See them"} and not app.warning
+
+
+def test_the_report_downloads_with_its_tables(open_page):
+    assert "Stacked points in the dataset" in sent_by(open_page("data"))
 
 
 def test_a_hosted_server_asks_for_admission(open_page, monkeypatch):

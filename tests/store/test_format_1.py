@@ -13,6 +13,7 @@ from analytics.analysis.context import Context
 from analytics.analysis.recipes import load_briefing
 from analytics.briefing.options import BriefingOptions
 from analytics.briefing.run import briefing_html
+from analytics.core.filter import Filter
 from analytics.store import datasets, links, nibrs
 from analytics.store.catalogue import Catalogue
 from analytics.store.datasets.changes import listing_for
@@ -180,6 +181,41 @@ def test_nested_options_become_flat_and_a_repeated_finding_keeps_both_notes(old,
         "merger",
     )
     assert old("PRAGMA user_version") == [(2,)]
+
+
+@pytest.mark.parametrize(
+    ("was", "recent", "dates"),
+    [
+        (("90-days", "2020-01-01", None), None, (None, None, 90)),
+        (("custom", "2025-01-01", "2025-03-31"), None, ("2025-01-01", "2025-03-31", None)),
+        (("all", None, None), 7, (None, None, None)),
+        (("all", None, None), 14, (None, None, 14)),
+        (("12-months", None, None), 7, (None, None, 7)),
+        (("custom", "2025-01-01", "2025-03-31"), 3, ("2025-03-29", "2025-03-31", None)),
+    ],
+)
+def test_a_period_and_the_recent_days_become_the_filters_dates(old, data_dir, was, recent, dates):
+    entry = {
+        "analysis": "overview.places.recent" if recent else "overview.places.density",
+        "filter": dict(zip(("period", "first", "last"), was, strict=True)),
+        "options": {"recent_days": recent or 30},
+        "note": "",
+    }
+    old(
+        "UPDATE items SET meta = ? WHERE kind = 'briefing'",
+        json.dumps({"title": "", "note": "", "entries": [entry]}),
+    )
+    given = zip(("period", "from", "to", "overview.recent"), (*was, recent or 30), strict=True)
+    part = {"overview.part": ["recent" if recent else "summary"]}
+    view = {"page": "overview", "settings": {key: [str(value)] for key, value in given if value} | part}
+    old("UPDATE links SET view = ? WHERE role = 'viewer'", json.dumps(view))
+    link = links.redeem(Catalogue(data_dir), VIEWING_TOKEN, "browser")
+    now = zip(("from", "to", "last-days"), dates, strict=True)
+    assert link.view.settings == {key: [str(value)] for key, value in now if value} | part
+    (workspace,) = all_workspaces(Catalogue(data_dir))
+    assert load_briefing(workspace).entries[0].filter == Filter(
+        first=dates[0], last=dates[1], last_days=dates[2]
+    )
 
 
 def test_a_links_pages_and_settings_mean_what_they_meant(old, data_dir, open_page):

@@ -125,7 +125,7 @@ def _title(record: Import) -> str:
 
 def _as_text(lines: list[str], record: Import, whole: Health, rows: pd.DataFrame) -> bytes:
     columns = [(role, spec) for role, spec in record.options["columns"].items() if spec]
-    parts = {
+    listed = {
         "Columns": pd.DataFrame(columns, columns=["role", "column"]),
         "Unmapped incidents in the dataset, by offense": whole.unmapped,
         "Stacked points in the dataset": whole.stacked,
@@ -133,7 +133,8 @@ def _as_text(lines: list[str], record: Import, whole: Health, rows: pd.DataFrame
     }
     parts = ["\n".join(lines)]
     parts += [
-        f"{title}\n{table.to_string(index=False) if len(table) else 'None'}" for title, table in parts.items()
+        f"{title}\n{table.to_string(index=False) if len(table) else 'None'}"
+        for title, table in listed.items()
     ]
     if len(rows):
         parts.append(

@@ -53,9 +53,7 @@ def side_by_side(context: Context, options: SeriesOptions) -> None:
 
 
 def describe(context: Context, series: SeriesChoice | None) -> None:
-    sources = ({"series": "This series"} if series else {}) | {
-        "filter": "The incidents in the sidebar's filter"
-    }
+    sources = ({"series": "This series"} if series else {}) | {"filter": "The incidents that pass the filter"}
     form = Form(SeriesPatternOptions(), "profile", "pattern")
     left, right = st.columns([1, 2])
     with left:
