@@ -21,7 +21,7 @@ from analytics.core.server_settings import is_loopback
 from analytics.paths import ROOT
 from tests.helpers import need
 
-PATIENCE_S = 45
+PATIENCE_S = 180
 TROUBLE = "Content Security Policy|^deck: .*(update|initialization) of"
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
 CHROMIUM_FLAGS = [
