@@ -1,3 +1,4 @@
+import functools
 import os
 import re
 import socket
@@ -7,7 +8,7 @@ import sys
 import duckdb
 import pytest
 
-from analytics.core import cache
+from analytics.core import cache, sql
 from analytics.paths import ROOT
 from analytics.store.links import owner_token, redeem
 from tests.helpers import SAMPLE, text_of
@@ -83,6 +84,7 @@ def test_a_mistyped_data_folder_is_named_and_not_created(beatlens, tmp_path, com
 def test_running_out_of_memory_has_a_remedy(beatlens, open_page, monkeypatch):
     connect = duckdb.connect
     monkeypatch.setattr(duckdb, "connect", lambda config: connect(config=config | {"memory_limit": "100KB"}))
+    monkeypatch.setattr(sql, "_kept_database", functools.cache(sql._database))
     cache.clear()
     done = beatlens("forecast", SAMPLE / "incidents.csv.gz", "--out", "boxes.csv")
     assert done.code == 2 and "ran out of memory. Choose fewer" in done.err

@@ -9,6 +9,7 @@ from analytics.analysis.register import Analysis
 from analytics.core.privacy import CLOSED, OPEN
 from analytics.errors import Withheld
 from analytics.profile.run.stored import SeriesChoice
+from analytics.render.finding import Finding
 from analytics.store.nibrs import agencies
 from analytics.travel.options import TravelOptions
 from analytics.travel.run.inputs import TravelInputs
@@ -48,8 +49,8 @@ def test_no_row_or_column_total_gives_a_count_back(seed):
     ],
 )
 def test_a_finding_that_forgets_the_gate_gets_no_rows_even_from_the_cache(sample, careless):
-    finding = Analysis("nibrs", "Careless", True, lambda context, _: careless(context))
-    assert finding(Context(sample), None) is not None
+    finding = Analysis("nibrs", "Careless", True, lambda context, _: Finding(repr(careless(context))))
+    assert finding(Context(sample), None).sentence
     with pytest.raises(Withheld):
         finding(Context(sample, detail=False), None)
 
