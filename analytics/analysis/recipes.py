@@ -14,6 +14,7 @@ from analytics.analysis.register import FILTERED, Analysis, analysis_named
 from analytics.core.filter import NO_DATES, Filter
 from analytics.core.options import Options
 from analytics.errors import InputError
+from analytics.store.incidents.lookup import usual_geography
 from analytics.store.workspace import Workspace
 
 _KIND, _NAME = "briefing", "Briefing"
@@ -94,7 +95,8 @@ def standard_briefing(workspace: Workspace, filter: Filter = Filter()) -> Briefi
     item = workspace.item("dataset", filter.dataset)
     if item is None:
         return Briefing()
-    everything = replace(filter, dataset=item.name)
+    geography = filter.geography or usual_geography(Context(workspace, filter).whole)
+    everything = replace(filter, dataset=item.name, geography=geography)
     lately = everything if filter.given.keys() & NO_DATES.keys() else replace(everything, last_days=28)
     has = Context(workspace, everything).incidents.summary()
     daily = has.dated and not has.by_month

@@ -255,3 +255,7 @@ def test_a_default_viewer_is_told_no_value_that_names_a_place_or_a_person(open_p
             by == "premise"
         )
     assert "victim_name is as chosen; premise is Street; longitude is as chosen" in text_of(app)
+
+
+def test_the_standard_briefing_counts_by_the_same_geography_as_the_pages(open_page):
+    assert labeled(open_page("overview").button, "In the briefing").disabled

@@ -62,6 +62,24 @@ def column_remarks(incidents: Incidents, dated: bool = True) -> list[str]:
     ]
 
 
+def geographies(whole: Incidents) -> dict[str, str]:
+    """What areas can be counted by, with the usual one first: the export's area column, or else the latest layer."""
+    header, columns = whole.source.area_header, whole.source.columns.values()
+    layers = {each.key: f"By {each.label} (map)" for each in columns if each.key.startswith(schema.LAYER)}
+    own = {
+        each.key: f"By {each.key}"
+        for each in columns
+        if each.names_areas and each.key == each.label != header
+    }
+    return ({schema.FILE_AREA: f"By {header or 'no area'}"} if header or not layers else {}) | layers | own
+
+
+def usual_geography(whole: Incidents) -> str | None:
+    """What a page counts by until the user chooses, or None where there is nothing but the export's area column."""
+    offered = list(geographies(whole))
+    return None if offered == [schema.FILE_AREA] else offered[0]
+
+
 def is_category(incidents: Incidents, typed: str) -> bool:
     """Whether a column's values are kinds, areas or times, and so name no person, case or place."""
     column = incidents.source.column(typed)

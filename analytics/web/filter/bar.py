@@ -13,10 +13,11 @@ from analytics.analysis.context import Context
 from analytics.core.calendar import Span
 from analytics.core.conditions import conditions
 from analytics.core.filter import NO_DATES, Filter, terms
-from analytics.core.schema import FILE_AREA, LAYER, label
+from analytics.core.schema import FILE_AREA, label
 from analytics.errors import InputError, StorageError
 from analytics.store.datasets import Dataset
 from analytics.store.incidents import Incidents
+from analytics.store.incidents.lookup import geographies, usual_geography
 from analytics.web import access, actions, controls
 from analytics.web.filter import panels, state
 from analytics.web.text import escape
@@ -57,11 +58,10 @@ def filter_bar(context: Context) -> Filter:
 def _common(whole: Incidents, filter: Filter) -> Filter:
     """Returns the filter with the geography that the page shows."""
     offered = geographies(whole)
-    usual = next(iter(offered))
     if filter.geography not in offered and not filter.areas:
         filter = replace(filter, geography=None)
     state.put(filter)
-    if len(offered) > 1 or usual != FILE_AREA:
+    if usual := usual_geography(whole):
         filter = replace(filter, geography=filter.geography or usual)
         controls.pin(state.key_of("geography"), [str(filter.geography)])
     areas = []
@@ -92,18 +92,6 @@ def _common(whole: Incidents, filter: Filter) -> Filter:
         placeholder="Words in any column", icon=":material/search:", max_chars=500, **_BARE,
     )  # fmt: skip
     return filter
-
-
-def geographies(whole: Incidents) -> dict[str, str]:
-    """What areas can be counted by, with the usual one first: the export's area column, or else the latest layer."""
-    header, columns = whole.source.area_header, whole.source.columns.values()
-    layers = {each.key: f"By {each.label} (map)" for each in columns if each.key.startswith(LAYER)}
-    own = {
-        each.key: f"By {each.key}"
-        for each in columns
-        if each.names_areas and each.key == each.label != header
-    }
-    return ({FILE_AREA: f"By {header or 'no area'}"} if header or not layers else {}) | layers | own
 
 
 def _with(name: str, geography: str | None, filter: Filter, values: list[str]) -> Filter:
