@@ -16,6 +16,10 @@ SHARED = {"search": "Search areas", "crimes": "Crimes", "compare": "Compare meth
 OWN = {"addresses": "Addresses", "solved": "Solved cases", "accuracy": "Accuracy"}
 
 context = page.begin("profile")
+if context.filter.without("dataset", "geography").given and not access.current().is_viewer:
+    st.caption(
+        "The filter chooses the incidents that are offered for a new series. It leaves a saved series whole."
+    )
 form = Form(SeriesOptions(), "profile")
 part = controls.tabs(SHARED if access.current().is_viewer else SHARED | OWN, key="profile.part")
 if part in ("solved", "accuracy"):

@@ -156,7 +156,11 @@ def count_sentence(found: Tally, names: Sequence[str]) -> str:
     counts = counts[[all(np.atleast_1d(values)) for values in counts.index]]
     if not (len(counts) and (most := counts.max())):
         return lead
-    top = [" and ".join(np.atleast_1d(values)) for values in counts.index[counts == most]]
+
+    def named(name: str, value: str) -> str:
+        return f"{name} {value}" if value.isdecimal() else value
+
+    top = [" and ".join(map(named, names, np.atleast_1d(values))) for values in counts.index[counts == most]]
     each = " each" * (len(top) > 1)
     return f"{lead} Commonest: {words.listed(top, 3)}, with {most:,.0f}{each} ({words.percent(most / found.total)})."
 

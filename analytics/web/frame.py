@@ -20,6 +20,11 @@ _STYLE = """<style>
 [data-testid="stMetricValue"] { font-size: 1.6rem }
 [class*="st-key-selection"] { margin-top: -1.1rem }
 [class*="st-key-condition"] button { min-height: 0; padding: .15rem .7rem; border-radius: 1rem; background: #2b7fc322 }
+/* Maps are fitted to this width, so the panel beside one goes under it on a narrow screen. */
+[data-testid="stColumn"]:has(.st-key-incident-map) { min-width: min(590px, 100%) }
+[data-testid="stColumn"]:has(.st-key-incident-map) + * { min-width: 260px; flex-grow: 1 }
+/* The table's own search would see only the page of rows that it has. */
+.st-key-incident-table [data-testid="stElementToolbar"] { display: none }
 [class*="st-key-sentence"] p { font-size: 1.15rem }
 [data-testid="stDeckGlJsonChart"] { border: 1px solid #8884; border-radius: .4rem; overflow: hidden }
 </style>"""

@@ -184,7 +184,8 @@ class Listing:
             else lambda header: self._sort(self.columns[shown.columns.get_loc(header)]),
             numbers.index(number) if number in numbers else None,
         )
-        tables.table(shown, picks=picks, clicks=clicks, height="content", row_height=28)
+        with st.container(key="incident-table"):
+            tables.table(shown, picks=picks, clicks=clicks, height="content", row_height=28)
         way = "descending" if self.options.descending else "ascending"
         hint = (
             "" if access.current().is_viewer else " Click a header to sort by it, and tick rows for a series."
