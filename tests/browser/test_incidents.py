@@ -55,7 +55,9 @@ def click_map(page, east=0, south=0):
 
 def click_table(page, x, y):
     page.wait_for_timeout(700)
-    page.get_by_test_id("stDataFrame").filter(visible=True).last.click(position={"x": x, "y": y}, delay=100)
+    table = page.get_by_test_id("stDataFrame").filter(visible=True).last
+    table.hover()  # it can miss a click from a pointer that has never moved over it
+    table.click(position={"x": x, "y": y}, delay=100)
     settle(page)
 
 
