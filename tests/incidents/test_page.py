@@ -82,6 +82,10 @@ def test_a_place_is_an_address_a_stores_name_or_an_uploaded_shape(open_page):
     assert "within 1,250 ft of" in text_of(app)
     far = halves().to_json().encode()
     assert "“inside far.geojson” leaves none" in text_of(put_in(app, "Or upload a shape", "far.geojson", far))
+    partly = halves().assign(geometry=lambda layer: [layer.geometry[0], None]).to_json().encode()
+    assert "Left out 1 row without a shape" in text_of(
+        put_in(app, "Or upload a shape", "part.geojson", partly)
+    )
 
 
 def test_the_user_picks_the_geography_and_keeps_the_areas_already_chosen(open_page, town):

@@ -10,7 +10,7 @@ from analytics.analysis.context import Context
 from analytics.core import words
 from analytics.core.filter import LARGEST_RADIUS_M, WEEKDAYS, Filter
 from analytics.core.units import FOOT_M, Units
-from analytics.reading import read_layer
+from analytics.reading import Upload, read_layer
 from analytics.spatial.shapes import as_text
 from analytics.store import filters
 from analytics.store.incidents import Incidents, selected
@@ -126,9 +126,14 @@ def _place(context: Context, filter: Filter) -> None:
             ("Draw a shape", "shape", "polyline"),
         ):
             actions.button(label, partial(_take_tool, tool), key=f"tool:{tool}", icon=f":material/{icon}:")
-    uploads.at_once(
-        "Or upload a shape", lambda file: keep_inside(read_layer(file).geometry, file.name), key="shape"
-    )
+    uploads.at_once("Or upload a shape", _keep_file, key="shape")
+
+
+def _keep_file(file: Upload) -> actions.Done | None:
+    layer = read_layer(file)
+    keep_inside(layer.geometry, file.name)
+    notes = " ".join(layer.attrs["notes"])
+    return actions.Done(f"{file.name}: {notes}", failed=True) if notes else None
 
 
 def _take_tool(tool: str) -> None:
