@@ -81,12 +81,12 @@ def test_a_mistyped_data_folder_is_named_and_not_created(beatlens, tmp_path, com
     assert "--data-dir" in done.out + done.err and not (tmp_path / "typo").exists()
 
 
-def test_running_out_of_memory_has_a_remedy(beatlens, open_page, monkeypatch):
+def test_running_out_of_memory_has_a_remedy(beatlens, open_page, monkeypatch, tmp_path):
     connect = duckdb.connect
     monkeypatch.setattr(duckdb, "connect", lambda config: connect(config=config | {"memory_limit": "100KB"}))
     monkeypatch.setattr(sql, "_kept_database", functools.cache(sql._database))
     cache.clear()
-    done = beatlens("forecast", SAMPLE / "incidents.csv.gz", "--out", "boxes.csv")
+    done = beatlens("forecast", SAMPLE / "incidents.csv.gz", "--out", tmp_path / "boxes.csv")
     assert done.code == 2 and "ran out of memory. Choose fewer" in done.err
     app = open_page("overview")
     assert "ran out of memory. Choose fewer" in text_of(app) and not app.error
