@@ -15,6 +15,7 @@ from analytics.core import cache
 from analytics.core.filter import Filter
 from analytics.incidents import findings
 from analytics.incidents.options import IncidentOptions
+from analytics.incidents.widgets.listing import MAP_HEIGHT
 from analytics.render.deck import deck
 from analytics.store.catalogue import Catalogue
 from analytics.store.links import owner_token
@@ -70,7 +71,7 @@ def answer(workspace: Workspace, filter: Filter) -> int:
     context = Context(workspace, filter)
     found = findings.listing(context, IncidentOptions())
     assert found.map and found.all_rows
-    deck(found.map, context.units, "", height=findings.MAP_HEIGHT).to_json()
+    deck(found.map, context.units, "", height=MAP_HEIGHT).to_json()
     return found.all_rows
 
 

@@ -22,7 +22,7 @@ from analytics.spatial.projection import extent
 from analytics.spatial.shapes import circle, polygons
 from analytics.store.incidents import DatasetColumn
 
-MOST_DOTS, MAP_HEIGHT = 2_500, 430
+MOST_DOTS = 2_500
 MOST_DOWN, MOST_ALONG = 600, 60
 
 

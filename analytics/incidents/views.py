@@ -57,7 +57,7 @@ def as_text(rows: pd.DataFrame, columns: Sequence[str], geography: str | None) -
 
     def text(key: str) -> pd.Series:
         if key in (schema.START, schema.END):
-            return when(rows[[schema.PRECISION, key]].set_axis(["precision", key], axis=1), key)
+            return when(rows[key], rows[schema.PRECISION])
         written = rows[key].astype("string")
         return written.str.removesuffix(".0") if rows[key].dtype.kind == "f" else written
 

@@ -114,13 +114,13 @@ def _records(layer: Features, alpha: int) -> list[dict[str, Any]]:
     if layer.dimension == 0:
         points, owners = shapely.get_coordinates(layer.geometry, return_index=True)
         places = points.round(5).tolist()
+    elif layer.dimension == 2 and layer.filled:
+        parts, owners = shapely.get_parts(layer.geometry, return_index=True)
+        places = [_lines(shapely.get_rings(part)) for part in parts]
     else:
-        outlined = layer.dimension == 2 and not layer.filled
-        parts, owners = shapely.get_parts(
-            shapely.boundary(layer.geometry) if outlined else layer.geometry, return_index=True
-        )
-        filled = layer.dimension == 2 and layer.filled
-        places = [_lines(shapely.get_rings(part)) for part in parts] if filled else _lines(parts)
+        lines = shapely.boundary(layer.geometry) if layer.dimension == 2 else layer.geometry
+        parts, owners = shapely.get_parts(lines, return_index=True)
+        places = _lines(parts)
     if not (layer.scale or np.ndim(layer.size) or layer.tips is not None):
         return [{"p": place} for place in places if place]
     colors, sizes, sized, records = layer.colors(), layer.sizes(), np.ndim(layer.size), []

@@ -15,7 +15,6 @@ from analytics.core import schema
 from analytics.core.filter import LARGEST_RADIUS_M
 from analytics.errors import InputError
 from analytics.incidents import findings, run, views
-from analytics.incidents.findings import MAP_HEIGHT
 from analytics.incidents.options import IncidentOptions
 from analytics.incidents.widgets import incident
 from analytics.render.colors import ORANGE, RED
@@ -27,6 +26,7 @@ from analytics.web.tables import Picks
 from analytics.web.text import escape
 
 PAGE_ROWS = run.BLOCK_ROWS // 2
+MAP_HEIGHT = 430
 CLICK_PIXELS = 12
 _TOOLS = {"open": "Opens an incident", "circle": "Centers a circle", "shape": "Draws a shape"}
 _PAGE, _SORT, _DESCENDING = "incidents.page.part", "incidents.sort", "incidents.descending"
