@@ -14,7 +14,9 @@ from typing import Any, TypeVar
 import pandas as pd
 
 from analytics.analysis.coverage import coverage_of
-from analytics.analysis.files import Data, graph_from, incidents_from, layer_from
+from analytics.analysis.files import Data, PlaceFiles, incidents_from, layer_from
+from analytics.analysis.gazetteer import gazetteer_of
+from analytics.analysis.week import week_table
 from analytics.core.filter import Filter
 from analytics.core.log import say
 from analytics.core.options import Options, sort_out
@@ -35,6 +37,10 @@ from analytics.nibrs.views.report import full_report
 from analytics.overview import run as overview
 from analytics.overview import views as periods
 from analytics.overview.options import OverviewOptions
+from analytics.places import views as named
+from analytics.places.options import StreetOptions
+from analytics.places.run import hot_streets as ranking
+from analytics.places.run.geocoding import geocode_file
 from analytics.profile.methods import diagnostics
 from analytics.profile.options import MethodOptions, PatternOptions, ProfileOptions
 from analytics.profile.run import pattern, profiles
@@ -65,10 +71,31 @@ class Answer:
     warnings: Sequence[str] = ()  # read these before acting on it
 
 
-def read(source: Source, **options: Any) -> Incidents:
-    """Incidents to pass to the other functions."""
+def read(
+    source: Source, *, streets: Source | None = None, address_points: Source | None = None,
+    known: Source | None = None, **options: Any,
+) -> Incidents:  # fmt: skip
+    """Incidents to pass to the other functions. The other files place their addresses, and name the answers' places."""
     reading, filter = sort_out(options, ReadOptions, Filter)
-    return incidents_from(source, ReadOptions(**reading), _filter(filter))
+    places = PlaceFiles(streets, address_points, known)
+    return incidents_from(source, ReadOptions(**reading), _filter(filter), places=places)
+
+
+def geocode(
+    source: Source, *, streets: Source | None = None, address_points: Source | None = None,
+    known: Source | None = None, **options: Any,
+) -> Answer:  # fmt: skip
+    """A file's rows, with `lon`, `lat`, `match` and `reason`."""
+    rows, found = geocode_file(source, ReadOptions.of(options), PlaceFiles(streets, address_points, known))
+    return Answer(named.matches_sentence(found, "row"), rows, found)
+
+
+def hot_streets(data: Data, *, streets: Source | None = None, **options: Any) -> Answer:
+    """The blocks and intersections that had any incident, ranked."""
+    incidents, asked = _asked(data, StreetOptions, options, streets=streets)
+    found = ranking.hot_streets(incidents, asked)
+    layer = ranking.street_layer(incidents, found.ranked).reset_index(drop=True)
+    return Answer(named.streets_sentence(layer, found), layer, found, found.warnings)
 
 
 def incidents(data: Data, *, layers: Sequence[Source] = (), **options: Any) -> Answer:
@@ -99,7 +126,7 @@ def rise_and_fall(data: Data, **options: Any) -> Answer:
 
 
 def day_and_hour(data: Data, **filter: Any) -> Answer:
-    table = overview.week_table(_asked(data, Options, filter)[0])
+    table = week_table(_asked(data, Options, filter)[0])
     return Answer(f"{table.to_numpy().sum():,.0f} incidents, each spread over its time window.", table)
 
 
@@ -164,8 +191,14 @@ def profile(
     filter = sort_out(options, Filter, ProfileOptions, FileOptions, TripFileOptions)[0]
     own = {name: value for name, value in options.items() if name not in filter} | {"method": method}
     inputs, asked = _profile_inputs(ProfileOptions, own, solved, zones, streets)
-    found = profiles.profile(crimes_in(incidents_from(series, filter=_filter(filter))), inputs, asked)
-    return Answer(sentences.profile_sentence(found, _KM), files.areas_layer(found), found, found.warnings)
+    incidents = incidents_from(series, filter=_filter(filter), places=PlaceFiles(streets))
+    found, gazetteer = profiles.profile(crimes_in(incidents), inputs, asked), gazetteer_of(incidents)
+    return Answer(
+        sentences.profile_sentence(found, gazetteer),
+        files.areas_layer(found, gazetteer),
+        found,
+        found.warnings,
+    )
 
 
 def diagnose(
@@ -183,11 +216,14 @@ def describe(
 ) -> Answer:
     """The centers, spread and clustering of a pattern. `weights` is a column."""
     incidents, asked = _asked(
-        data, PatternOptions, options, pattern.row_by_row(DEFAULTS) if weights else DEFAULTS
+        data, PatternOptions, options, pattern.row_by_row(DEFAULTS) if weights else DEFAULTS, streets
     )
-    found = pattern.describe(pattern.points_of(incidents, weights), asked, graph_from(streets))
+    gazetteer = gazetteer_of(incidents)
+    found = pattern.describe(
+        pattern.points_of(incidents, weights), asked, gazetteer.streets.graph if gazetteer.streets else None
+    )
     table = pd.DataFrame(found.centers, index=["lon", "lat"]).T
-    return Answer(sentences.pattern_sentence(found, _KM), table, found, found.warnings)
+    return Answer(sentences.pattern_sentence(found, gazetteer), table, found, found.warnings)
 
 
 def jurisdictions(*sources: Source, encoding: str | None = None, **options: Any) -> Answer:
@@ -222,11 +258,15 @@ def travel(
 
 
 def _asked(
-    data: Data, model: type[Model], given: dict[str, Any], reading: ReadOptions = DEFAULTS
+    data: Data,
+    model: type[Model],
+    given: dict[str, Any],
+    reading: ReadOptions = DEFAULTS,
+    streets: Source | None = None,
 ) -> tuple[Incidents, Model]:
     own, filter = sort_out(given, model, Filter)
     asked = model(**own)
-    return incidents_from(data, reading, _filter(filter)), asked
+    return incidents_from(data, reading, _filter(filter), places=PlaceFiles(streets)), asked
 
 
 def _filter(given: dict[str, Any]) -> Filter:

@@ -17,6 +17,7 @@ from analytics.web.form import Form
 
 PARTS = {
     "boxes": "Hot spots",
+    "sheet": "Patrol sheet",
     "compare": "Compare models",
     "terrain": "Risk terrain",
     "repeats": "Near repeats",
@@ -24,10 +25,14 @@ PARTS = {
 }
 
 context = page.begin("forecast")
-match controls.tabs(PARTS, key="forecast.part"):
+match controls.tabs(
+    {part: PARTS[part] for part in PARTS if context.detail or part != "sheet"}, key="forecast.part"
+):
     case "boxes":
         form = Form(ForecastOptions(), "forecast", "{method}", options_of(ModelOptions))
         show.finding(findings.hot_spots, context, widgets.patrol_options(form, "method"))
+    case "sheet":
+        show.finding(findings.sheet, context, widgets.sheet_options(context))
     case "compare":
         tests = Form(
             BacktestOptions(), "forecast", "backtest", ["methods", "start", *options_of(ModelOptions)]

@@ -10,8 +10,9 @@ from analytics.core.units import Units
 from analytics.errors import InputError
 from analytics.store.datasets import Dataset
 from analytics.store.incidents import Incidents, IncidentSource, selected
+from analytics.store.incidents.places import PlaceSources
 from analytics.store.items import Item
-from analytics.store.layers import area_layer, layers_of
+from analytics.store.layers import area_layer, layers_of, place_sources
 from analytics.store.workspace import Workspace
 
 
@@ -51,12 +52,18 @@ class Context:
         return Wording(self.units, discreet=self.workspace.viewing or not self.detail)
 
     @cached_property
+    def places(self) -> PlaceSources:
+        if self.dataset is None:
+            return place_sources(self.workspace, None, {})
+        return place_sources(self.workspace, self.dataset.name, Dataset(self.dataset).by_hand)
+
+    @cached_property
     def whole(self) -> Incidents:
-        """The dataset, with its layers of areas."""
+        """The dataset, with its layers."""
         if self.dataset is None:
             raise InputError("There are no incidents here. Upload an incident file on the Data page.")
         source = IncidentSource.of(self.dataset).with_layers(*map(area_layer, self.layers("areas")))
-        return Incidents(source, wording=self.wording)
+        return Incidents(replace(source, places=self.places), wording=self.wording)
 
     @cached_property
     def incidents(self) -> Incidents:

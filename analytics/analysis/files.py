@@ -2,40 +2,116 @@
 
 import uuid
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, TypeAlias
+
+import pyarrow as pa
 
 from analytics.core import words
 from analytics.core.filter import Filter
 from analytics.core.log import say
 from analytics.errors import InputError, Question
 from analytics.reading import ReadOptions, Source, read_incidents, read_layer
+from analytics.reading.centerlines import read_address_points, read_centerlines
 from analytics.reading.options import DEFAULTS
 from analytics.spatial.shapes import as_text, is_wkt
 from analytics.spatial.streets import StreetGraph
 from analytics.store.datasets.dataset import name_from
-from analytics.store.incidents import AreaLayer, Incidents, column_remarks, selected
+from analytics.store.datasets.extent import FAR_M, Box, extent, gap_m, rows_extent
+from analytics.store.datasets.placing import cut_to
+from analytics.store.incidents import AreaLayer, Incidents, IncidentSource, column_remarks, selected
+from analytics.store.incidents.places import PlaceSources
 from analytics.store.layer_guesses import guess_label
 from analytics.store.layers import named_areas
 
 Data: TypeAlias = "Source | Incidents"
 
 
+@dataclass(frozen=True)
+class PlaceFiles:
+    """Files that place addresses and name places."""
+
+    streets: "Source | None" = None
+    address_points: "Source | None" = None
+    known: "Source | None" = None
+
+    def __bool__(self) -> bool:
+        return any(source is not None for source in vars(self).values())
+
+    def sources(
+        self, reading: ReadOptions, city: Box | None, stored: PlaceSources = PlaceSources()
+    ) -> PlaceSources:
+        """A file takes the place of the stored layer of its kind. Streets from another city are of no use."""
+        sources = replace(stored, identity=uuid.uuid4())
+        if self.streets is not None:
+            layer = cut_to(beside_incidents(self.streets, reading), city)
+            if (apart_m := gap_m(tuple(layer.total_bounds), city)) > FAR_M:
+                raise InputError(
+                    f"The streets lie {apart_m / 1000:,.0f} km from the incidents, so they can neither name nor place "
+                    "them. Check that they are this city's, and their coordinate system."
+                )
+            streets = read_centerlines(layer)
+            say(*streets.limits)
+            sources = replace(sources, streets=lambda: streets)
+        if self.address_points is not None:
+            points = read_address_points(beside_incidents(self.address_points, reading))
+            sources = replace(sources, points=lambda: [points])
+        return sources
+
+    def geocoded(self, records: pa.Table, reading: ReadOptions) -> tuple[pa.Table, PlaceSources]:
+        sources = self.sources(reading, rows_extent(records))
+        return sources.placed(
+            records, *([] if self.known is None else [_known(self.known, reading)])
+        ), sources
+
+
+def _known(source: Source, reading: ReadOptions) -> pa.Table:
+    """Only its places matter, so its dates are no reason to stop and ask."""
+    undated = ReadOptions(columns={"start": "", "end": ""})
+    try:
+        records = read_incidents(source, undated).records
+    except Question:
+        records = read_incidents(source, replace(reading, columns=reading.columns | undated.columns)).records
+    if not len(records.select(["address", "lon"]).drop_null()):
+        raise InputError(
+            "No row of the known export has both an address and coordinates. Choose one that has."
+        )
+    return records
+
+
 def incidents_from(
-    data: Data, reading: ReadOptions = DEFAULTS, filter: Filter = Filter(), areas: Sequence[Source] = ()
+    data: Data,
+    reading: ReadOptions = DEFAULTS,
+    filter: Filter = Filter(),
+    areas: Sequence[Source] = (),
+    places: PlaceFiles = PlaceFiles(),
 ) -> Incidents:
     """Those that pass the filter. A value that the data lacks is an error. Each of `areas` is a further geography."""
     if not isinstance(data, Incidents):
         found = read_incidents(data, reading)
         say(*found.report.notes)
         data = Incidents.of(found)
-    whole = replace(data, source=data.source.with_layers(*(_area_layer(each, reading) for each in areas)))
+    source = _placed(data, places, reading) if places else data.source
+    whole = replace(data, source=source.with_layers(*(_area_layer(each, reading) for each in areas)))
     incidents = selected(whole, with_shapes(filter, reading))
     if unknown := next(incidents.unknown_values(), None):
         raise InputError(unknown)
     say(*column_remarks(incidents))
     return incidents
+
+
+def _placed(incidents: Incidents, places: PlaceFiles, reading: ReadOptions) -> IncidentSource:
+    """A stored dataset was placed when it was imported."""
+    source = incidents.source
+    if isinstance(source.rows, Path):
+        return replace(source, places=places.sources(reading, extent(incidents.everything()), source.places))
+    rows, sources = places.geocoded(source.rows, reading)
+    if lacking := source.rows["lon"].null_count:
+        say(
+            f"Placed {lacking - rows['lon'].null_count:,} of the {words.counted(lacking, 'row')} without coordinates."
+        )
+    return replace(source, rows=rows.select(source.rows.column_names), places=sources)
 
 
 def with_shapes(filter: Filter, reading: ReadOptions = DEFAULTS) -> Filter:

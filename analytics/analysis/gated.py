@@ -2,21 +2,26 @@
 
 from dataclasses import dataclass, replace
 
+import numpy as np
 import pandas as pd
 
 from analytics.analysis.context import Context
 from analytics.analysis.coverage import Coverage, coverage_of
 from analytics.analysis.gate import gated
 from analytics.core.cache import cached
+from analytics.core.filter import Filter
 from analytics.core.privacy import SMALLEST_COUNT, Gate
 from analytics.core.units import Units
+from analytics.render.base_map import BaseMap
 from analytics.render.colors import GRAY, Scale
 from analytics.render.heatmap import heatmap, squares
 from analytics.render.maps import Features, Layer, Surface
+from analytics.spatial.gazetteer import NO_SPOTS
 from analytics.spatial.projection import Bounds, extent
+from analytics.spatial.tracing import trace_streets
 from analytics.store.incidents import Incidents, column_remarks, described
 
-MOST_DOTS = 8_000
+MOST_DOTS, MOST_TRACED = 8_000, 30_000
 BINS_ACROSS, MOST_UNBINNED = 500, 50_000
 
 
@@ -77,6 +82,22 @@ def incident_dots(context: Context, gate: Gate) -> Layer:
         return replace(density(context), title="", scale=pale)
     places = _places(incidents if context.workspace.read_only else incidents.everything())
     return Features.points("Places with incidents", places.lon, places.lat, color=GRAY, size=1, opacity=0.45)
+
+
+@gated
+def traced_streets(context: Context, gate: Gate) -> BaseMap:
+    return traced(
+        context.incidents.under(Filter()), SMALLEST_COUNT if gate.closed or context.workspace.viewing else 1
+    )
+
+
+@cached
+def traced(whole: Incidents, fewest: int) -> BaseMap:
+    spots = whole.query("places/spots") if whole.summary().addressed else NO_SPOTS
+    streets = trace_streets(spots.iloc[:: len(spots) // MOST_TRACED + 1], fewest)
+    return BaseMap(
+        streets["line"].to_numpy(), np.full(len(streets), "traced", object), streets["name"].to_numpy(object)
+    )
 
 
 @cached

@@ -15,9 +15,9 @@ from analytics.render.finding import Finding
 Model = TypeVar("Model", bound=Options)
 
 # The features that have findings. Each is also a page that a viewing link can cover.
-FEATURES = ("overview", "incidents", "forecast", "profile", "nibrs", "travel")
+FEATURES = ("overview", "incidents", "places", "forecast", "profile", "nibrs", "travel")
 # Those whose every finding is of the incidents that pass the filter.
-FILTERED = FEATURES[:3]
+FILTERED = FEATURES[:4]
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from analytics.analysis.files import incidents_from
+from analytics.analysis.files import beside_incidents, incidents_from
 from analytics.analysis.recipes import load_briefing, standard_briefing
 from analytics.briefing.options import BriefingOptions
 from analytics.briefing.run import briefing_html
@@ -18,6 +18,7 @@ from analytics.render.exports import write_files
 from analytics.store.catalogue import Catalogue
 from analytics.store.datasets import add_export
 from analytics.store.incidents import Incidents
+from analytics.store.layers import add_layer
 from analytics.store.workspace import LONGEST_NAME
 from analytics.store.workspaces import create_workspace
 
@@ -31,7 +32,12 @@ def brief(
         if source.file:
             read, name = read_incidents(source.file, source.reading), source.file.name[:LONGEST_NAME]
             workspace = create_workspace(Catalogue(scratch), name)
+            if source.places:
+                records = source.places.geocoded(read.records, source.reading)[0]
+                read = replace(read, records=records.select(read.records.column_names))
             add_export(workspace, name, read, source.file.name)
+            if source.streets:
+                add_layer(workspace, "streets", "Streets", beside_incidents(source.streets, source.reading))
             chosen = standard_briefing(
                 workspace, incidents_from(Incidents.of(read), source.reading, source.filter).filter
             )

@@ -22,7 +22,13 @@ COMMANDS = {
         "incidents.command",
         "List or count the incidents that pass a filter, or write them to a file.",
     ),
+    "geocode": ("places.command", "Give a file's addresses their coordinates, without contacting anyone."),
+    "streets": ("places.command", "Rank the blocks and intersections that hold the incidents."),
     "forecast": ("forecast.command", "Rank the boxes to patrol, and say how such boxes did before."),
+    "patrol": (
+        "forecast.command",
+        "Write the patrol sheet for a district and a shift, as one page to print.",
+    ),
     "backtest": ("forecast.command", "Score models on what happened after earlier dates."),
     "repeats": ("forecast.command", "Test whether incidents follow each other nearby."),
     "trend": ("forecast.command", "Forecast each area's severity-weighted incidents, and place officers."),

@@ -12,7 +12,7 @@ from typing import Annotated, Any
 import typer
 
 from analytics.analysis.context import Context
-from analytics.analysis.files import incidents_from
+from analytics.analysis.files import PlaceFiles, incidents_from
 from analytics.core.filter import Filter
 from analytics.core.options import options_of
 from analytics.core.server_settings import ServerSettings, variable
@@ -25,7 +25,23 @@ from analytics.store.incidents import Incidents
 from analytics.store.workspace import Workspace
 from analytics.store.workspaces import require_workspace
 
+
+def file_option(help: str) -> Any:
+    """An option that names an existing file."""
+    return typer.Option(exists=True, dir_okay=False, help=help)
+
+
 File = Annotated[Path, typer.Argument(exists=True, dir_okay=False, help="The file to read.")]
+StreetsFile = Annotated[
+    Path | None, file_option("Street centerlines, or an OpenStreetMap extract (.osm.pbf).")
+]
+AddressPoints = Annotated[Path | None, file_option("Address points, to place addresses.")]
+KnownFile = Annotated[
+    Path | None, file_option("An export with addresses and coordinates, to place the same ones.")
+]
+LayerOut = Annotated[
+    Path | None, typer.Option(help="A .geojson, .csv, .shp, .zip, .gpkg or .mif file to write.")
+]
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
 
 
@@ -53,10 +69,17 @@ class IncidentInput:
         str | None, typer.Option(metavar="NAME", help="Start from one of its saved filters.")
     ] = None
     data_dir: DataDir = ServerSettings.data_dir
+    streets: StreetsFile = None
+    address_points: AddressPoints = None
+    known: KnownFile = None
 
     def __post_init__(self) -> None:
         if bool(self.file) == bool(self.workspace):
             raise InputError("Give either an incident file or --workspace NAME.")
+        if self.workspace and (self.known or self.address_points):
+            raise InputError(
+                "A workspace places addresses by its own layers. Add the file to it on the Data page."
+            )
         if self.file and (self.dataset or self.saved):
             raise InputError(
                 "--dataset and --saved name parts of a workspace. Give --workspace in place of the file."
@@ -79,9 +102,13 @@ class IncidentInput:
         geography = self.filter.geography and context.whole.source.column(self.filter.geography).key
         return replace(context, filter=context.filter.counted_by(geography or saved.geography))
 
+    @property
+    def places(self) -> PlaceFiles:
+        return PlaceFiles(self.streets, self.address_points, self.known)
+
     def incidents(self, areas: Sequence[Path] = ()) -> Incidents:
         data = self.context.incidents if self.context else self.file
-        return incidents_from(data, self.reading, self.filter, areas)
+        return incidents_from(data, self.reading, self.filter, areas, self.places)
 
 
 def dataset_in(workspace: Workspace, name: str | None) -> Dataset | None:
@@ -103,11 +130,6 @@ def expanded(patterns: Iterable[Path] | None) -> list[Path]:
             raise InputError(f"There is no file {pattern}. Check its name and its folder.")
         files += found
     return files
-
-
-def file_option(help: str) -> Any:
-    """An option that names an existing file."""
-    return typer.Option(exists=True, dir_okay=False, help=help)
 
 
 def existing_catalogue(data_dir: Path) -> Catalogue:

@@ -1,6 +1,5 @@
 """The filters that give the incidents behind a forecast's boxes and areas."""
 
-from datetime import date, timedelta
 from typing import Any
 
 import numpy as np
@@ -9,8 +8,9 @@ import shapely
 
 from analytics.analysis.context import Context
 from analytics.core.filter import Filter
-from analytics.core.schema import AREA, OFFENSE
+from analytics.core.schema import AREA
 from analytics.forecast.options import ForecastOptions
+from analytics.forecast.run.hot_spots import box_filter
 from analytics.forecast.run.selection import Selection
 from analytics.render.finding import Behind
 from analytics.spatial.shapes import as_text
@@ -21,15 +21,13 @@ def boxes(context: Context, options: ForecastOptions, layer: pd.DataFrame) -> Be
     """A box's past incidents."""
 
     def box(at: int) -> Filter:
-        row, incidents, filter = layer.iloc[at], context.incidents, context.filter
-        if left_out := Selection.of(incidents, options.start).left_out:
-            kept = [name for name in incidents.offense_names() if name not in left_out]
-            unnamed = incidents.but(where=[(OFFENSE, "")]).summary().incidents
-            filter = filter.having(OFFENSE, *kept, *[None] * bool(unnamed))
-        filter = filter.narrowed(Filter(last=date.fromisoformat(row["start"]) - timedelta(1)))
-        return _inside(filter, row["geometry"], f"box {row['rank']}")
+        left_out = Selection.of(context.incidents, options.start).left_out
+        return box_filter(context.incidents, context.filter, left_out, layer.iloc[at])
 
-    return Behind(cell=lambda row, _column: box(row), feature=lambda _layer, at: box(at))
+    return Behind(
+        cell=lambda row, column: box(row) if column == "Past incidents" else None,
+        feature=lambda _layer, at: box(at),
+    )
 
 
 def areas(context: Context, rows: pd.DataFrame) -> Behind:

@@ -1,4 +1,4 @@
-"""`beatlens forecast`, `backtest`, `repeats` and `trend`."""
+"""`beatlens forecast`, `patrol`, `backtest`, `repeats` and `trend`."""
 
 from dataclasses import asdict
 from pathlib import Path
@@ -6,23 +6,31 @@ from typing import Annotated
 
 import typer
 
-from analytics.cli.common import IncidentInput, Reply, expanded, file_option
+from analytics.analysis.backdrop import backdrop_of
+from analytics.cli.common import IncidentInput, LayerOut, Reply, expanded, file_option
 from analytics.core.calendar import day_of
 from analytics.core.log import say
 from analytics.core.units import Units
 from analytics.errors import InputError
-from analytics.forecast.options import BacktestOptions, ForecastOptions, RepeatOptions, TrendOptions
+from analytics.forecast.options import (
+    BacktestOptions,
+    ForecastOptions,
+    RepeatOptions,
+    SheetOptions,
+    TrendOptions,
+)
 from analytics.forecast.run import hot_spots
 from analytics.forecast.run.hot_spots import box_layer, tested_layer
 from analytics.forecast.run.layers import Layers, stored_layers
+from analytics.forecast.run.sheet import patrol_sheet
 from analytics.forecast.run.trend import forecast_areas, roster, severities, spelled_as_in
 from analytics.forecast.views import areas as view
 from analytics.forecast.views import boxes, comparison, models
 from analytics.forecast.views import repeats as knox
+from analytics.forecast.views.sheet import sheet_html, sheet_map, sheet_table
 from analytics.render.exports import csv_bytes, write_files, write_layer
 
 LISTED_BOXES = 10
-Out = Annotated[Path | None, typer.Option(help="A .geojson, .csv, .shp, .zip, .gpkg or .mif file to write.")]
 Areas = Annotated[Path | None, file_option("Beats or districts, as polygons.")]
 Boundary = Annotated[Path | None, file_option("The study area, as polygons.")]
 Factors = Annotated[list[Path] | None, typer.Option(metavar="FILE", help="Risk factors. Repeatable.")]
@@ -34,7 +42,7 @@ def forecast(
     boundary: Boundary = None,
     areas: Areas = None,
     factors: Factors = None,
-    out: Out = None,
+    out: LayerOut = None,
 ) -> Reply:
     incidents, layers = source.incidents(), _layers(source, boundary, areas, factors)
     result = hot_spots.forecast(incidents, options, layers)
@@ -68,12 +76,36 @@ def forecast(
     return facts, "\n\n".join([sentence, listed, notes, where])
 
 
+def patrol(
+    source: IncidentInput,
+    options: SheetOptions,
+    out: Annotated[Path, typer.Option(dir_okay=False, help="The HTML file to write.")],
+    boundary: Boundary = None,
+    areas: Areas = None,
+) -> Reply:
+    incidents = source.incidents([areas] if areas else [])
+    found = patrol_sheet(incidents, options, _layers(source, boundary, areas, None))
+    shown = sheet_map(found, backdrop_of(incidents), incidents.wording.units)
+    write_files(out.parent, {out.name: sheet_html(found, incidents, shown).encode()})
+    say(*found.forecast.warnings)
+    sentence, table = boxes.sentence(found.forecast), sheet_table(found)
+    facts = {
+        "out": out,
+        "sentence": sentence,
+        "places": table.to_dict("records"),
+        "warnings": found.forecast.warnings,
+    }
+    return facts, "\n\n".join(
+        [sentence, table.to_string(index=False), f"Wrote {out}. Open it in a browser to print it."]
+    )
+
+
 def backtest(
     source: IncidentInput,
     options: BacktestOptions,
     boundary: Boundary = None,
     factors: Factors = None,
-    out: Out = None,
+    out: LayerOut = None,
 ) -> Reply:
     incidents, layers = source.incidents(), _layers(source, boundary, None, factors)
     result = hot_spots.compare(incidents, options, layers)
@@ -108,7 +140,7 @@ def repeats(source: IncidentInput, options: RepeatOptions) -> Reply:
     return facts, "\n\n".join([sentence, table.to_string(index=False), knox.method_note(result)])
 
 
-def trend(source: IncidentInput, options: TrendOptions, areas: Areas = None, out: Out = None) -> Reply:
+def trend(source: IncidentInput, options: TrendOptions, areas: Areas = None, out: LayerOut = None) -> Reply:
     incidents = source.incidents()
     options = spelled_as_in(incidents, options)
     result = forecast_areas(incidents, options, _layers(source, None, areas, None))

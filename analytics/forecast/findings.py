@@ -5,11 +5,20 @@ from analytics.analysis.context import Context
 from analytics.analysis.gated import focus
 from analytics.analysis.register import finding
 from analytics.forecast import behind, gated
-from analytics.forecast.options import BacktestOptions, ForecastOptions, RepeatOptions, TrendOptions
+from analytics.forecast.options import (
+    BacktestOptions,
+    ForecastOptions,
+    RepeatOptions,
+    SheetOptions,
+    TrendOptions,
+)
 from analytics.forecast.run.hot_spots import model_warnings, tested_layer
+from analytics.forecast.run.layers import stored_layers
+from analytics.forecast.run.sheet import patrol_sheet
 from analytics.forecast.views import areas as view
 from analytics.forecast.views import boxes, comparison, models, repeats, terrain
-from analytics.render.exports import layer_downloads, table_download
+from analytics.forecast.views.sheet import sheet_html, sheet_map, sheet_notes, sheet_table
+from analytics.render.exports import Download, layer_downloads, table_download
 from analytics.render.finding import Finding
 from analytics.render.maps import Features, Map
 
@@ -26,6 +35,27 @@ def hot_spots(context: Context, options: ForecastOptions) -> Finding:
         notes=found.notes,
         downloads=layer_downloads("boxes", lambda: found.boxes) if len(found.boxes) else (),
         behind=behind.boxes(context, options, found.boxes),
+        pinned=True,
+    )
+
+
+@finding("forecast.patrol_sheet", "Patrol sheet")
+def sheet(context: Context, options: SheetOptions) -> Finding:
+    incidents = context.incidents
+    found = patrol_sheet(incidents, options, stored_layers(context))
+    shown = sheet_map(found, backdrop(context), context.units)
+    page = Download(
+        "Sheet to print", "patrol-sheet.html", lambda: sheet_html(found, incidents, shown).encode()
+    )
+    return Finding(
+        boxes.sentence(found.forecast),
+        warnings=found.forecast.warnings,
+        map=shown,
+        table=sheet_table(found),
+        notes=sheet_notes(found),
+        downloads=[page],
+        behind=behind.boxes(context, options.forecast, found.boxes),
+        pinned=True,
     )
 
 

@@ -51,7 +51,7 @@ def patrol(context: Context, gate: Gate, options: ForecastOptions) -> Patrol:
         result = forecast(incidents, replace(options, cell_m=box_m), layers)
     if gate.closed:
         result = _off_center(incidents, result)
-    spots, layer = result.spots, box_layer(incidents, result, layers)
+    spots, layer = result.spots, box_layer(incidents, result, layers, gate)
     if gate.is_few(result.score.hits if result.score else 0):
         result = replace(result, score=None, untested="There are too few incidents to show a test.")
     thin = gate.is_few(layer["past"])
@@ -61,7 +61,7 @@ def patrol(context: Context, gate: Gate, options: ForecastOptions) -> Patrol:
         boxes.sentence(result),
         result.warnings + [withheld] * bool(thin.any()),
         result.notes + boxes.method_notes(spots, result.score, units),
-        layer[~thin].drop(columns=["address"] if gate.closed else [], errors="ignore"),
+        layer[~thin],
         box_m,
         gate.detail(boxes.risk_surface(spots, units)),
     )

@@ -29,7 +29,24 @@ class PeriodOptions(Options):
     days: int = option(7, "Days ahead", "The length of the period that is forecast.", within=(1, 365))
 
 
-class PatrolOptions(PeriodOptions):
+class ShiftOptions(PeriodOptions):
+    shift: tuple[int, int] | None = option(
+        None, "Shift", "Only these whole hours, such as 22-6.", form="FROM-TO", unset="All hours"
+    )
+
+    def __post_init__(self) -> None:
+        if isinstance(typed := vars(self)["shift"], str):
+            object.__setattr__(self, "shift", typed.replace(":00", ""))
+        super().__post_init__()
+        if self.shift and not (
+            0 <= min(self.shift) <= max(self.shift) <= 24 and (self.shift[1] - self.shift[0]) % 24
+        ):
+            raise InputError(
+                "A shift runs from one hour, 0 to 24, to another. For the whole day, choose none."
+            )
+
+
+class PatrolOptions(ShiftOptions):
     """What the patrols need, whatever the model."""
 
     boxes: int | None = option(
@@ -43,25 +60,14 @@ class PatrolOptions(PeriodOptions):
     cell_m: float | None = option(
         None, "Box size", "A box's side. In a city, 150 m by default.", within=(25, 20_000)
     )
-    shift: tuple[int, int] | None = option(
-        None, "Shift", "Only these whole hours, such as 22-6.", form="FROM-TO", unset="All hours"
-    )
     windows: int = option(
         13, "Backtest windows", "How many back-to-back periods are tested.", within=(1, 200)
     )
 
     def __post_init__(self) -> None:
-        if isinstance(typed := vars(self)["shift"], str):
-            object.__setattr__(self, "shift", typed.replace(":00", ""))
         super().__post_init__()
         if self.boxes and self.coverage_percent:
             raise InputError("Both a number of boxes and a share of the area are given. Give one of them.")
-        if self.shift and not (
-            0 <= min(self.shift) <= max(self.shift) <= 24 and (self.shift[1] - self.shift[0]) % 24
-        ):
-            raise InputError(
-                "A shift runs from one hour, 0 to 24, to another. For the whole day, choose none."
-            )
 
 
 class ModelOptions(Options):
@@ -114,6 +120,18 @@ class BacktestOptions(ModelOptions, PatrolOptions):
         return ForecastOptions(
             **{name: value for name, value in vars(self).items() if name != "methods"}, method=method
         )
+
+
+class SheetOptions(ShiftOptions):
+    boxes: int = option(8, "Places", "As many as one page holds.", within=(1, 10))
+    lately_days: int = option(
+        28, "Lately, in days", "How far back each place's incidents are listed.", within=(1, 365)
+    )
+    start: date | None = option(None, "Start", "The first day.", unset="The day after the data")
+
+    @property
+    def forecast(self) -> ForecastOptions:
+        return ForecastOptions(days=self.days, shift=self.shift, boxes=self.boxes, start=self.start)
 
 
 class RepeatOptions(Options):

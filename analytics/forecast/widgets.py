@@ -8,10 +8,12 @@ import streamlit as st
 from analytics.analysis.context import Context
 from analytics.analysis.register import Model
 from analytics.errors import InputError, Withheld
-from analytics.forecast.options import HEAVIEST, TrendOptions
+from analytics.forecast.options import HEAVIEST, SheetOptions, TrendOptions
 from analytics.forecast.run.layers import stored_layers
 from analytics.forecast.run.trend import forecast_areas, severities
 from analytics.web import access, actions, controls, tables
+from analytics.web.filter import state
+from analytics.web.filter.bar import with_names
 from analytics.web.form import Form
 
 SHIFTS = {
@@ -33,6 +35,33 @@ def patrol_options(form: Form[Model], model: str) -> Model:
     with shift:
         form.values["shift"] = _shift()
     return form.finish()
+
+
+def sheet_options(context: Context) -> SheetOptions:
+    form = Form(SheetOptions(), "forecast", "sheet", ["boxes", "lately_days"])
+    district, shift, places, days = st.columns(4)
+    with district:
+        _district(context)
+    with shift:
+        form.values["shift"] = _shift()
+    for column, name in ((places, "boxes"), (days, "days")):
+        with column:
+            form.draw(name)
+    return form.finish()
+
+
+def _district(context: Context) -> None:
+    """The filter's areas, asked for where the sheet is made."""
+    names = context.whole.but(geography=context.filter.geography).area_names() if context.dataset else []
+    if not names or access.current().is_viewer:
+        st.caption(
+            "For a part of the city, add a layer of districts, or draw a shape under Near a place."
+            * (not names)
+        )
+        return
+    chosen = [name for name in context.filter.areas if name in names]
+    bound = state.bound("district", chosen, partial(with_names, "areas", context.filter.geography))
+    st.multiselect("District", names, placeholder="All areas", select_all=False, **bound)
 
 
 def trend_options(context: Context) -> TrendOptions:

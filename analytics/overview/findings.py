@@ -161,17 +161,18 @@ def repeats(context: Context, options: OverviewOptions) -> Finding:
     if places.empty:
         return Finding("No place had more than one of these incidents.")
     top, totals = places.head(10), places.iloc[0]
-    names = places["address"].astype("string").fillna("(no address)")
+    names = places["address"].astype("string").fillna(places.get("place", ""))
     rows = pd.DataFrame(
         {
             "Rank": np.arange(len(places)) + 1,
             "Address": names,
+            "Where": places["place"].where(places["place"] != names) if "place" in places else None,
             "Incidents": places["incidents"],
             "Share (%)": (100 * places["share"]).round(1),
             "Cumulative share (%)": (100 * places["cumulative_share"]).round(1),
             "Latest": places["latest"].dt.strftime("%Y-%m-%d"),
         }
-    )
+    ).dropna(axis=1, how="all")
     notes = [
         f"In all, {words.counted(totals['all_incidents'], 'incident')} at "
         f"{words.counted(totals['all_places'], 'place')}.",
@@ -187,7 +188,7 @@ def repeats(context: Context, options: OverviewOptions) -> Finding:
         opacity=0.8,
         size=3 + 11 * np.sqrt(places["incidents"] / places["incidents"].max()).to_numpy(),
         tips=[f"{name}: {count:,}" for name, count in zip(names, places["incidents"], strict=True)],
-        labels=[str(rank) if rank <= len(top) else "" for rank in rows["Rank"]],
+        labels=list(rows["Rank"]),
     )
     return Finding(
         f"The top {words.counted(len(top), 'place')} had {words.percent(top['share'].sum())} of the incidents. "
@@ -202,6 +203,7 @@ def repeats(context: Context, options: OverviewOptions) -> Finding:
             table_download("CSV", "repeat-addresses", rows.assign(lon=places["lon"], lat=places["lat"]))
         ],
         behind=behind.places(context, places),
+        pinned=True,
     )
 
 

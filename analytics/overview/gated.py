@@ -9,13 +9,14 @@ from analytics.analysis.context import Context
 from analytics.analysis.coverage import Coverage, coverage_of, per_day
 from analytics.analysis.gate import gated
 from analytics.analysis.gated import coverage, density
+from analytics.analysis.week import week_table
+from analytics.core.aoristic import busiest_hours
 from analytics.core.calendar import day_number
 from analytics.core.privacy import SMALLEST_COUNT, Gate
 from analytics.errors import InputError
-from analytics.overview.methods.aoristic import busiest_hours
 from analytics.overview.methods.expected import FEWEST, MEMORY, expected_band
 from analytics.overview.options import OverviewOptions
-from analytics.overview.run import PeriodTable, SquareChanges, changes, rise_and_fall, week_table
+from analytics.overview.run import PeriodTable, SquareChanges, changes, rise_and_fall
 from analytics.render.maps import Surface
 from analytics.store.incidents import Incidents
 
@@ -134,7 +135,7 @@ def week(context: Context, gate: Gate) -> Week:
     if block <= BUSY_HOURS:
         at, share = busiest_hours(whole.to_numpy(), BUSY_HOURS // block)
         busiest = at * block, share
-    long = int(incidents.query("overview/time_windows", skipped=())["long"].sum())
+    long = int(incidents.query("incidents/time_windows", skipped=())["long"].sum())
     untimed = gate.remainder(summary.incidents - summary.timed)
     known = not gate.is_few([long, summary.timed - long]).any()
     return Week(

@@ -9,12 +9,12 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from analytics.analysis.coverage import Coverage, coverage_of
+from analytics.analysis.gazetteer import gazetteer_of
 from analytics.core.cache import cached
 from analytics.core.calendar import Span
 from analytics.core.privacy import OPEN, Gate
-from analytics.core.words import WEEKDAYS, natural
+from analytics.core.words import natural
 from analytics.errors import InputError
-from analytics.overview.methods.aoristic import week_weights
 from analytics.overview.methods.changes import (
     BEYOND_CHANCE,
     FEWEST_TO_FLAG,
@@ -119,21 +119,6 @@ def _counts(history: Incidents, covered: list[Period], group: str, gate: Gate) -
     )
 
 
-def week_table(incidents: Incidents, skipped: tuple[int, ...] = ()) -> pd.DataFrame:
-    """Weekdays down and hours across. The cells sum to the number of incidents that have a time of day.
-
-    Those that start on the `skipped` days are left out.
-    """
-    incidents.require_any()
-    if not incidents.summary().timed:
-        raise InputError(
-            "This needs the time of day, and these incidents have none. Use an export with times."
-        )
-    return pd.DataFrame(
-        week_weights(incidents.query("overview/time_windows", skipped=skipped)), index=WEEKDAYS
-    )
-
-
 def repeat_table(incidents: Incidents) -> pd.DataFrame:
     """The places with more than one incident, the most first, with their share and running share of all."""
     incidents.require_any()
@@ -145,6 +130,10 @@ def repeat_table(incidents: Incidents) -> pd.DataFrame:
     places = incidents.query("overview/repeat_places", mapped=whole.located > 0, most=MOST_PLACES)
     places = places[places["incidents"] > 1]
     share = places["incidents"] / places["all_incidents"]
+    if whole.located:
+        places = places.assign(
+            place=gazetteer_of(incidents).names(places[["lon", "lat"]], places["address"].tolist())
+        )
     return places.assign(share=share, cumulative_share=share.cumsum())
 
 

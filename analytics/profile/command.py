@@ -6,8 +6,8 @@ from typing import Annotated, Any
 
 import typer
 
-from analytics.analysis.files import graph_from
-from analytics.cli.common import File, IncidentInput, Reply, file_option
+from analytics.analysis.gazetteer import gazetteer_of
+from analytics.cli.common import File, IncidentInput, Reply, StreetsFile, file_option
 from analytics.core.filter import NO_DATES
 from analytics.core.log import say
 from analytics.core.units import Units
@@ -17,7 +17,6 @@ from analytics.profile.methods.profile import Profile
 from analytics.profile.options import MethodOptions, PatternOptions, ProfileOptions
 from analytics.profile.run import pattern, profiles
 from analytics.profile.run.inputs import ProfileInputs
-from analytics.profile.run.stored import street_graph
 from analytics.profile.views import diagnosis, files, sentences
 from analytics.reading.addresses import read_addresses
 from analytics.reading.options import ReadOptions, TripFileOptions
@@ -28,7 +27,6 @@ from analytics.store.series import crimes_in
 ZonesFile = Annotated[
     Path | None, file_option("Zones, as polygons or centroids. They are the places ranked.")
 ]
-StreetsFile = Annotated[Path | None, file_option("Street centerlines, to measure distances along.")]
 
 
 def profile(
@@ -37,28 +35,32 @@ def profile(
     roles: TripFileOptions,
     solved: Annotated[Path | None, file_option("Solved cases, or an origin-destination matrix.")] = None,
     zones: ZonesFile = None,
-    streets: StreetsFile = None,
-    at: Annotated[Path | None, file_option("Addresses of interest, with coordinates, to score.")] = None,
+    at: Annotated[Path | None, file_option("Addresses of interest, to score.")] = None,
     out: Annotated[
         Path | None, typer.Option(help="Write the surface: .geojson, .shp, .zip, .mif, .gpkg, .csv or .asc.")
     ] = None,
     areas: Annotated[Path | None, typer.Option(help="Write the three search areas as polygons.")] = None,
     accumulator: Annotated[Path | None, typer.Option(help="Write the accumulator matrix, as CSV.")] = None,
 ) -> Reply:
-    crimes, others = crimes_in(_placed(source)), _for_other_files(source.reading)
+    incidents, streets, others = _placed(source), source.streets, _for_other_files(source.reading)
+    crimes, gazetteer = crimes_in(incidents), gazetteer_of(incidents)
     inputs = ProfileInputs.read(solved, zones, streets, others, roles)
     found = profiles.profile(crimes, inputs, options.for_files(zones=bool(zones), streets=bool(streets)))
     result, units = _result(found), Units.KILOMETERS
     result["notes"] = [*sentences.profile_notes(found, units), sentences.NOT_EVIDENCE]
-    lines = [sentences.profile_sentence(found, units).replace("darkest", "smallest")]
+    result["place"], names = gazetteer.name(found.best_guess), sentences.area_names(found, gazetteer)
+    lines = [sentences.profile_sentence(found, gazetteer).replace("darkest", "smallest")]
     lines += [
-        f"{sentences.level_name(found, level)}: {units.area(found.size_m2(level))}" for level in found.levels
+        f"{sentences.level_name(found, level)}: {units.area(found.size_m2(level))}. {name}."
+        for level, name in zip(found.levels, names, strict=True)
     ]
     if at:
-        places = _scored(found, at, others)
+        places = _scored(found, at, others, incidents)
         result["at"] = places.to_dict("records")
         lines.append(places.sort_values("score", ascending=False).to_string(index=False))
-    _write(found, out, areas, accumulator)
+    _write(found, out, accumulator)
+    if areas:
+        write_layer(areas, files.areas_layer(found, gazetteer))
     say(*(f"Warning: {warning}" for warning in found.warnings))
     return result, "\n".join([*lines, *result["notes"]])
 
@@ -107,7 +109,6 @@ def diagnose(
 def describe(
     source: IncidentInput,
     options: PatternOptions,
-    streets: StreetsFile = None,
     weights: Annotated[
         str | None,
         typer.Option(metavar="COLUMN", help="Weigh the centers and spread by a column. Each row is a point."),
@@ -115,14 +116,11 @@ def describe(
 ) -> Reply:
     if weights:
         source = replace(source, reading=pattern.row_by_row(source.reading))
-    rows = pattern.points_of(_placed(source), weights)
-    stored = source.context and source.context.layer("streets")
-    graph = (
-        street_graph(stored)
-        if stored and not streets
-        else graph_from(streets, _for_other_files(source.reading))
+    incidents = _placed(source)
+    gazetteer = gazetteer_of(incidents)
+    found = pattern.describe(
+        pattern.points_of(incidents, weights), options, gazetteer.streets.graph if gazetteer.streets else None
     )
-    found = pattern.describe(rows, options, graph)
     near, linear, ellipse = found.neighbors, found.along_streets, found.ellipse
     result = {
         "points": len(found.xy),
@@ -139,7 +137,7 @@ def describe(
         "warnings": found.warnings,
     }
     say(*(f"Warning: {warning}" for warning in found.warnings))
-    lines = [sentences.pattern_sentence(found, Units.KILOMETERS)]
+    lines = [sentences.pattern_sentence(found, gazetteer)]
     lines += [
         f"{description.CENTERS[name]}: {sentences.place(center)}" for name, center in found.centers.items()
     ]
@@ -193,8 +191,7 @@ def _result(found: Profile) -> dict[str, Any]:
     return result
 
 
-def _scored(found: Profile, file: Path, options: ReadOptions) -> Any:
-
+def _scored(found: Profile, file: Path, options: ReadOptions, incidents: Incidents) -> Any:
     try:
         places = read_addresses(file, options)
     except Question as question:
@@ -202,10 +199,16 @@ def _scored(found: Profile, file: Path, options: ReadOptions) -> Any:
             raise
         raise InputError(f"{question} In {file.name}, call those columns longitude and latitude.") from None
     say(*places.notes)
-    return found.at(places.lon, places.lat).assign(name=places.names(), lon=places.lon, lat=places.lat)
+    rows = incidents.source.places.placed(places.rows, incidents.source.rows).to_pandas()
+    if rows["lon"].isna().all():
+        raise Question(
+            f"{file.name} has no coordinates, and none of its addresses could be placed.", "--streets"
+        )
+    lon, lat = rows[["lon", "lat"]].to_numpy(float).T
+    return found.at(lon, lat).assign(name=places.names(), lon=lon, lat=lat)
 
 
-def _write(found: Profile, surface: Path | None, areas: Path | None, accumulator: Path | None) -> None:
+def _write(found: Profile, surface: Path | None, accumulator: Path | None) -> None:
 
     if accumulator:
         if (table := found.accumulator()) is None:
@@ -215,5 +218,3 @@ def _write(found: Profile, surface: Path | None, areas: Path | None, accumulator
         write_files(surface.parent, files.ascii_grid(found, surface.name))
     elif surface:
         write_layer(surface, files.surface_layer(found))
-    if areas:
-        write_layer(areas, files.areas_layer(found))

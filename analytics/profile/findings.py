@@ -10,6 +10,7 @@ import shapely
 from analytics.analysis.backdrop import backdrop
 from analytics.analysis.context import Context
 from analytics.analysis.gated import selection
+from analytics.analysis.gazetteer import gazetteer_in
 from analytics.analysis.register import finding
 from analytics.core import words
 from analytics.core.cache import cached
@@ -63,17 +64,19 @@ def profile_map(context: Context, options: SeriesOptions) -> Map:
 
 @finding("profile.search_areas", "Where to look first")
 def search_areas(context: Context, options: SeriesOptions) -> Finding:
-    profile, units = profile_of(context, options), context.units
+    profile, units, gazetteer = profile_of(context, options), context.units, gazetteer_in(context)
+    levels = [sentences.level_name(profile, level) for level in profile.levels]
     return Finding(
-        f"{sentences.profile_sentence(profile, units)} {sentences.NOT_EVIDENCE}",
+        f"{sentences.profile_sentence(profile, gazetteer)} {sentences.NOT_EVIDENCE}",
         profile.warnings,
         [
-            (sentences.level_name(profile, level), units.area(profile.size_m2(level)))
-            for level in profile.levels
+            (name, units.area(profile.size_m2(level)))
+            for name, level in zip(levels, profile.levels, strict=True)
         ],
         profile_map(context, options),
+        table=pd.DataFrame({"Area": levels, "Where": sentences.area_names(profile, gazetteer)}),
         notes=sentences.profile_notes(profile, units),
-        downloads=profile_downloads(profile),
+        downloads=profile_downloads(profile, gazetteer),
     )
 
 
@@ -146,7 +149,10 @@ def ranked_addresses(context: Context, options: SeriesOptions) -> Finding:
             "Longitude": lon,
         }
     ).sort_values("Rank", kind="stable")
-    ranked = table.dropna(subset="Rank")
+    if (ranked := table.dropna(subset="Rank")).empty:
+        raise InputError(
+            "None of these addresses could be placed. Add the city's streets, or give their coordinates."
+        )
     points = Features.points(
         "Addresses",
         ranked["Longitude"],
@@ -162,7 +168,11 @@ def ranked_addresses(context: Context, options: SeriesOptions) -> Finding:
         f"{sentences.NOT_EVIDENCE}",
         [
             *profile.warnings,
-            *([f"{words.counted(blank, 'row')} without coordinates could not be ranked."] if blank else []),
+            *(
+                [f"{words.counted(blank, 'row')} could not be placed surely, and so got no rank."]
+                if blank
+                else []
+            ),
         ],
         map=replace(shown, layers=[*shown.layers, points]),
         table=table,
@@ -211,7 +221,7 @@ def pattern(context: Context, options: SeriesPatternOptions) -> Finding:
         figures += [(label, f"{index.index:.2f}")] if index else []
     rows = [(CENTERS[name], round(lat, 6), round(lon, 6)) for name, (lon, lat) in found.centers.items()]
     return Finding(
-        pattern_sentence(found, units),
+        pattern_sentence(found, gazetteer_in(context)),
         found.warnings,
         figures,
         Map(pattern_layers(found, units), backdrop(context)),

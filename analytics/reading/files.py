@@ -10,10 +10,10 @@ from typing import TYPE_CHECKING, TypeAlias
 
 from analytics.core.words import listed
 from analytics.errors import InputError
-from analytics.reading import features, kml, typed
+from analytics.reading import features, kml, osm, typed
 from analytics.reading.archives import Archive, gunzip
 from analytics.reading.delimited import CUT_OFF, read_delimited
-from analytics.reading.limits import check_size
+from analytics.reading.limits import check_extract, check_size
 from analytics.reading.sheets import all_alike, chosen_sheets, joined
 from analytics.reading.table import SetAside, Table, Upload
 
@@ -63,6 +63,8 @@ def load(source: Path | str | Upload) -> Upload:
     path = Path(source)
     try:
         check_size(path.name, path.stat().st_size)
+        if path.suffix.lower() == ".pbf":  # a whole country's is refused before it is read
+            check_extract(path.name, path.stat().st_size)
         data = path.read_bytes()
         if data.startswith(features.SHAPEFILE_MAGIC):
             return _zipped_with_siblings(path)
@@ -97,6 +99,8 @@ def _read(file: Upload, encoding: str | None, sheets: Sequence[str], packed: boo
         raise InputError(f"{name} is an archive inside an archive. Unpack it and upload the table.")
     if data.startswith(b"\xd0\xcf\x11\xe0"):
         return chosen_sheets(name, typed.read_sheets(name, data), sheets)
+    if osm.is_extract(data):
+        return osm.read_extract(name, data)
     if data.startswith(b"PAR1"):
         return typed.read_parquet(name, data)
     if data.startswith(b"SQLite format 3"):

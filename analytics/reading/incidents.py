@@ -188,7 +188,13 @@ def _warnings(table: Table, columns: Columns, times: Times, places: Places) -> t
     remedy = "If it has them, choose their column; if not, export it again with them."
     if np.isnan(times.start_s).all():
         warnings.append(f"The file has no dates, so there will be no trends or forecasts. {remedy}")
-    if np.isnan(places.lon).all():
+    if np.isnan(places.lon).all() and columns.get("address"):
+        warnings.append(
+            "The file has no coordinates, so its addresses will be looked up. That takes the city's streets or "
+            "address points, or earlier exports that have coordinates. Without any, there will be tables and trends "
+            "but no maps."
+        )
+    elif np.isnan(places.lon).all():
         warnings.append(
             f"The file has no coordinates, so there will be tables and trends but no maps. {remedy}"
         )

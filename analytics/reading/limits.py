@@ -12,6 +12,7 @@ class Limits:
     rows: int = 20_000_000
     columns: int = 1_000
     sheet_cells: int = 100_000_000
+    extract_bytes: int = 200 * 2**20  # an OpenStreetMap extract: a large city with its suburbs
     field_bytes: int = 8 * 2**20  # room for a city's outline as WKT
 
 
@@ -48,4 +49,13 @@ def check_field(name: str, size: int) -> None:
         raise InputError(
             f"{name} has a field or line longer than the limit of {LIMITS.field_bytes / 2**20:g} MB. "
             "Check that it is a table, or export it without its longest text column."
+        )
+
+
+def check_extract(name: str, size: int) -> None:
+    if size > LIMITS.extract_bytes:
+        raise InputError(
+            f"{name} is larger than the limit of {LIMITS.extract_bytes / 2**20:g} MB for an OpenStreetMap extract. "
+            "Cut it to your city: draw a box around it at extract.bbbike.org, or run “osmium extract "
+            "--bbox WEST,SOUTH,EAST,NORTH big.osm.pbf -o city.osm.pbf”."
         )

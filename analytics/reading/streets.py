@@ -1,7 +1,9 @@
 """What a street file's attributes say: each street's name, one-way rule and speed."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -10,6 +12,7 @@ import pandas as pd
 from analytics.core.arrays import Floats, Ints
 from analytics.core.units import MILE_M
 from analytics.errors import InputError, Question
+from analytics.reading import osm
 from analytics.reading.headers import says
 from analytics.spatial.streets import Way
 
@@ -35,6 +38,8 @@ _CODEBOOKS = (
     _codes(forward="f", backward="t", both="b", closed="n"),
     _codes(forward="w", backward="a", both="t"),
 )
+# OpenStreetMap's tags for some traffic or some hours, such as oneway:bicycle. A shapefile cuts them to oneway_bic.
+_QUALIFIED = r":|^maxspeed_(?!kp?m?h|mph)|^oneway_(bi|bu|ps|mo|fo|ta|con|ve|hg)|^source_"
 _ONE_WAY = r"one ?way"
 _MAYBE_ONE_WAY = r"(traf[a-z]*|travel|flow) ?dir|dir[a-z]* ?(of )?(traf|travel|flow)"
 _DIRECTION = r"^(dir|direction|flow)$"
@@ -53,14 +58,18 @@ class Streets:
     layer: "gpd.GeoDataFrame"
     label: str | None = None
 
+    @cached_property
+    def cells(self) -> pd.DataFrame:
+        return osm.attributes(self.layer)
+
     @property
     def headers(self) -> list[str]:
-        return [header for header in self.layer if header != "geometry"]
+        return list(self.cells)
 
     def names(self) -> pd.Series:
         """Each street's name, or "" where it has none."""
         header = self.label or self._saying(_NAME)
-        return self.layer[header].fillna("") if header else pd.Series("", self.layer.index)
+        return self.cells[header].fillna("") if header else pd.Series("", self.layer.index)
 
     def ways(self, column: str | None = None, codes: Iterable[tuple[str, str]] = ()) -> tuple[Ints, str]:
         """Each street's Way, and a sentence on how it was read. `codes` gives codes the names of their Ways."""
@@ -74,20 +83,21 @@ class Streets:
             )
             flags = " or ".join(f"'{header}'" for header in (start, end) if header)
             return way, f"A street flagged in {flags} cannot be entered at that end."
-        header = self._one_way_column(column)
+        header, (implied, said) = self._one_way_column(column), self._implied()
         if header is None:
-            return np.zeros(len(self.layer), int), "The streets have no one-way column, so all are two-way."
-        values = _plain(self.layer[header])
+            return implied, said or "The streets have no one-way column, so all are two-way."
+        values = _plain(self.cells[header])
         meaning = _meanings(
             header, set(values), {_plain(pd.Series([code]))[0]: _way(way) for code, way in codes}
         )
         told = ", ".join(f"{code or 'blank'} = {way.name.lower()}" for code, way in sorted(meaning.items()))
-        return values.map(meaning).to_numpy(int), f"One-way codes in '{header}' were read as: {told}."
+        way = np.where((values == "") | (implied == Way.CLOSED), implied, values.map(meaning).to_numpy(int))
+        return way, f"One-way codes in '{header}' were read as: {told}. {said}".strip()
 
     def codes(self, column: str | None = None) -> list[str]:
         """The one-way codes that the file uses, the commonest first."""
         header = self._one_way_column(column)
-        return [code for code in _plain(self.layer[header]).value_counts().index if code] if header else []
+        return [code for code in _plain(self.cells[header]).value_counts().index if code] if header else []
 
     def speeds(self, column: str | None = None, unit: str | None = None) -> Floats:
         """Meters per second, with NaN where a street has no speed."""
@@ -96,7 +106,7 @@ class Streets:
             raise Question(
                 "Routes by time need speeds, and no street column is named for them.", "--speed-column"
             )
-        text = self.layer[header].fillna("").str.lower()
+        text = self.cells[header].fillna("").str.lower()
         number = text.str.extract(r"^\s*(\d+(?:[.,]\d+)?)")[0].str.replace(",", ".").astype(float).to_numpy()
         if not (number > 0).any():
             raise Question(f"The street column '{header}' holds no speeds. Which does?", "--speed-column")
@@ -112,8 +122,25 @@ class Streets:
             raise Question(f"Are the speeds in '{header}' in miles or kilometers per hour?", "--speed-unit")
         return np.where(number > 0, number * factor, np.nan)
 
+    def _implied(self) -> tuple[Ints, str]:
+        """The Ways that OpenStreetMap means where it has no one-way tag, and a sentence if there are any."""
+        headers = (self._saying(f"^{tag}$") for tag in ("junction", "highway"))
+        junction, highway = (
+            _plain(self.cells.get(header, pd.Series("", self.cells.index))) for header in headers
+        )
+        one_way, closed = (
+            junction.isin(["roundabout", "circular"]) | (highway == "motorway"),
+            highway == "pedestrian",
+        )
+        said = ["Roundabouts and motorways are one-way unless they are marked otherwise."] * bool(
+            one_way.any()
+        )
+        said += ["Pedestrian streets are closed."] * bool(closed.any())
+        return np.select([closed, one_way], [Way.CLOSED, Way.FORWARD], Way.BOTH), " ".join(said)
+
     def _saying(self, pattern: str) -> str | None:
-        return next((header for header in self.headers if says(header, pattern)), None)
+        general = (header for header in self.headers if not re.search(_QUALIFIED, header.lower()))
+        return next((header for header in general if says(header, pattern)), None)
 
     def _column(self, name: str) -> str:
         for header in self.headers:
@@ -130,12 +157,12 @@ class Streets:
             return header
         # A bare "direction" is as often the N of N Main St.
         header = self._saying(_DIRECTION)
-        return header if header and not set(_plain(self.layer[header])) <= _COMPASS | {""} else None
+        return header if header and not set(_plain(self.cells[header])) <= _COMPASS | {""} else None
 
     def _flags(self, header: str | None) -> np.ndarray:
         if header is None:
             return np.zeros(len(self.layer), bool)
-        values = _plain(self.layer[header])
+        values = _plain(self.cells[header])
         if unknown := set(values) - {"", *_YES.split(), *_NO.split()}:
             raise InputError(f"The one-way flag '{header}' holds '{min(unknown)}'. Make every flag 0 or 1.")
         return np.asarray(values.isin(_YES.split()))

@@ -23,7 +23,7 @@ class _CompactDeck(pydeck.Deck):  # type: ignore[misc]
 
 
 def deck(map: Map, units: Units, style: str, *, dark: bool = False, height: int = HEIGHT) -> pydeck.Deck:
-    """`style` is the address of the base map. Without one of ours, Streamlit would fetch Carto's.
+    """`style` is from `map_style`, and has the base map and the labels. Without it, Streamlit would fetch Carto's.
 
     Layer i, drawn or not, has the id `i-Class`: if an id's class changes, deck.gl fails and keeps the old map.
     """
@@ -31,11 +31,10 @@ def deck(map: Map, units: Units, style: str, *, dark: bool = False, height: int 
     layers = [
         _bitmap(i, layer, height) if isinstance(layer, Surface) else _vectors(i, layer)
         for i, layer in enumerate([*map.backdrop, *map.layers])
-        if isinstance(layer, Surface) or len(layer.geometry)
+        if isinstance(layer, Surface) or (isinstance(layer, Features) and len(layer.geometry))
     ]
     bar, bar_label = map.scale_bar(units)
-    labels = [{"p": place, "t": _text(label)} for place, label in map.labels()]
-    labels.append({"p": bar[[0, 3]].mean(axis=0).tolist(), "t": bar_label})
+    labels = [{"p": bar[[0, 3]].mean(axis=0).tolist(), "t": bar_label}]
     layers += [
         pydeck.Layer(
             "PathLayer", [{"p": bar.tolist()}], id="scale", get_path="p", get_color=ink, width_min_pixels=1.5,
@@ -106,6 +105,7 @@ def _vectors(position: int, layer: Features) -> pydeck.Layer:
             "PathLayer",
             {"get_path": "p", "get_color": color, "get_width": size, "width_units": pixels},
         )
+        style |= {"joint_rounded": True, "cap_rounded": True}
     return pydeck.Layer(kind, records, id=f"{position}-{kind}", pickable=tips, **style)
 
 

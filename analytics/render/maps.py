@@ -3,7 +3,7 @@
 import base64
 import io
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Self
 
@@ -15,9 +15,11 @@ from scipy import ndimage
 
 from analytics.core.arrays import Floats
 from analytics.core.units import FOOT_M, Units
+from analytics.render.base_map import AREA_INK, BaseMap
 from analytics.render.colors import BLUE, Scale, rgb
 from analytics.spatial.grid import Grid
 from analytics.spatial.projection import EARTH_RADIUS_M, Bounds
+from analytics.spatial.shapes import circle_bounds
 
 # Past this many points a map is slow and unreadable: bin them into a Surface.
 MOST_POINTS = 20_000
@@ -114,13 +116,13 @@ class Features:
         return np.broadcast_to(np.asarray(self.size, float), len(self.geometry))
 
 
-Layer = Surface | Features
+Layer = Surface | Features | BaseMap
 
 
 @dataclass(frozen=True)
 class LegendEntry:
     title: str
-    shape: str  # dot, line, outline or patch
+    shape: str  # dot, line, dashes, outline or patch
     swatches: list[tuple[str, str]]  # color and label
 
 
@@ -146,18 +148,31 @@ class Map:
         return west, south, east, north
 
     def labels(self) -> list[tuple[list[float], str]]:
-        """What is written on the map, and where."""
+        """What is written on the map, and where. Where there is no room for all, the first are written."""
         return [
             (shapely.get_coordinates(shapely.point_on_surface(shape))[0].tolist(), str(label))
-            for layer in self.drawn()
+            for layer in reversed(self.drawn())
             if isinstance(layer, Features) and layer.labels is not None
             for shape, label in zip(layer.geometry, layer.labels, strict=True)
             if label
         ]
 
+    def bases(self) -> list[BaseMap]:
+        return [layer for layer in self.drawn() if isinstance(layer, BaseMap)]
+
+    def zoomed(self, shape: Any, across_m: float) -> "Map":
+        """With the view on a shape, and at least so wide."""
+        middle = shape.envelope.centroid
+        around = circle_bounds(middle.x, middle.y, across_m / 2)
+        west, south, east, north = shapely.total_bounds([shape, shapely.box(*around)])
+        return replace(self, focus=(west, south, east, north))
+
     def legend(self) -> list[LegendEntry]:
         entries = []
         for layer in reversed(self.drawn()):
+            if isinstance(layer, BaseMap):
+                entries += [LegendEntry("", "dashes", [(AREA_INK, layer.title)])] * bool(layer.title)
+                continue
             shape = "patch"
             if isinstance(layer, Features):
                 shape = ("dot", "line", "patch" if layer.filled else "outline")[layer.dimension]

@@ -1,7 +1,6 @@
 """A map as SVG, for paper."""
 
 from collections.abc import Callable
-from html import escape
 from typing import Any
 
 import numpy as np
@@ -9,35 +8,74 @@ import shapely
 
 from analytics.core.arrays import Floats
 from analytics.core.units import Units
+from analytics.render.base_map import AREA_INK, PENS, BaseMap
 from analytics.render.maps import Features, Map, Surface, mercator
+from analytics.render.svg_labels import Labels
 
 WIDTH, HEIGHT = 900, 600
-_TEXT = 'font-size="13" text-anchor="middle" fill="#222" stroke="#fff" stroke-width="3" paint-order="stroke"'
 
 ToPixels = Callable[[Floats], Floats]
 
 
-def svg_map(map: Map, units: Units) -> str:
-    corners = mercator(np.reshape(map.bounds(), (2, 2)))
-    zoom = 0.9 * np.min((WIDTH, HEIGHT) / np.ptp(corners, axis=0))
+def svg_map(map: Map, units: Units, width: int = WIDTH, height: int = HEIGHT) -> str:
+    corners, frame = mercator(np.reshape(map.bounds(), (2, 2))), shapely.box(0, 0, width, height)
+    scale = 0.9 * np.min((width, height) / np.ptp(corners, axis=0))
+    zoom, labels = np.log2(scale * 2 * np.pi / 512), Labels(frame)
 
     def pixels(lonlat: Floats) -> Floats:
         return np.asarray(
-            ((mercator(lonlat) - corners.mean(axis=0)) * (zoom, -zoom) + (WIDTH / 2, HEIGHT / 2)).round(1)
+            ((mercator(lonlat) - corners.mean(axis=0)) * (scale, -scale) + (width / 2, height / 2)).round(1)
         )
 
-    drawn = map.drawn()
+    own = [layer for layer in map.drawn() if not isinstance(layer, BaseMap)]
+    # Streets lie over what is shaded, and under what is marked.
+    shaded = [isinstance(layer, Surface) or (layer.dimension == 2 and layer.filled) for layer in own]
     parts = [
-        _image(layer, pixels) if isinstance(layer, Surface) else _shapes(layer, pixels) for layer in drawn
+        _image(layer, pixels) if isinstance(layer, Surface) else _shapes(layer, pixels, frame)
+        for layer in own
     ]
-    parts += [_text(pixels(np.array([place]))[0], label) for place, label in map.labels()]
+    seen = [row for base in map.bases() for row in _in_view(base, pixels, frame, zoom)]
+    parts.insert(max((at + 1 for at, each in enumerate(shaded) if each), default=0), _base(seen, zoom))
     bar, length = map.scale_bar(units)
-    parts.append(f'<path d="{_path(pixels(bar))}" fill="none" stroke="#222" stroke-width="1.5"/>')
-    parts.append(_text(pixels(bar)[[0, 3]].mean(axis=0), length))
+    corner = pixels(bar) - pixels(bar)[1] + (8, height - 6)
+    parts.append(f'<path d="{_path(corner)}" fill="none" stroke="#222" stroke-width="1.5"/>')
+    labels.beside(length, corner[[1, 2]].mean(axis=0), 11)
+    for place, label in map.labels():
+        labels.beside(label, pixels(np.array([place]))[0], 16, gap=5)
+    for pen, name, shape in sorted(seen, key=lambda row: (list(PENS).index(row[0]), -row[2].length)):
+        if name and zoom >= PENS[pen].named_from and PENS[pen].dashed:
+            labels.beside(name, shapely.get_coordinates(shape)[0], 13, AREA_INK, gap=0)
+        elif name and zoom >= PENS[pen].named_from:
+            labels.along(name, shape, 11)
     return (
-        f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {WIDTH} {HEIGHT}" font-family="sans-serif" '
-        f'stroke-linejoin="round" role="img" aria-label="Map">{"".join(parts)}</svg>'
+        f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {width} {height}" font-family="sans-serif" '
+        f'stroke-linejoin="round" role="img" aria-label="Map">{"".join(parts)}{labels}</svg>'
     )
+
+
+def _in_view(base: BaseMap, pixels: ToPixels, frame: Any, zoom: float) -> list[tuple[str, str, Any]]:
+    """The pen, name and shape of what shows at this zoom."""
+    shown = np.flatnonzero([PENS[pen].drawn_from <= zoom for pen in base.pens])
+    shapes = shapely.simplify(
+        shapely.clip_by_rect(shapely.transform(base.geometry[shown], pixels), *frame.bounds), 0.3
+    )
+    return [
+        row for row in zip(base.pens[shown], base.names[shown], shapes, strict=True) if not row[2].is_empty
+    ]
+
+
+def _base(seen: list[tuple[str, str, Any]], zoom: float) -> str:
+    elements = []
+    for name, pen in reversed(PENS.items()):
+        if lines := "".join(_outline(shape) for own, _, shape in seen if own == name and shape.length):
+            paint = f'stroke="#69717d" stroke-width="{pen.width * 2 ** ((zoom - 12) / 3):.2f}"'
+            paint = (
+                f'stroke="{AREA_INK}" stroke-width="{pen.width}" stroke-dasharray="5 3"'
+                if pen.dashed
+                else paint
+            )
+            elements.append(f'<path d="{lines}" fill="none" {paint} opacity="{pen.opacity}"/>')
+    return "".join(elements)
 
 
 def _image(surface: Surface, pixels: ToPixels) -> str:
@@ -48,10 +86,10 @@ def _image(surface: Surface, pixels: ToPixels) -> str:
     )
 
 
-def _shapes(layer: Features, pixels: ToPixels) -> str:
+def _shapes(layer: Features, pixels: ToPixels, frame: Any) -> str:
     """Features of one color and size share a path. Points are dots: lines of no length with round ends."""
     shapes = shapely.transform(layer.geometry, pixels)
-    on_paper = shapely.intersects(shapely.envelope(shapes), shapely.box(0, 0, WIDTH, HEIGHT))
+    on_paper = shapely.intersects(shapely.envelope(shapes), frame)
     filled = layer.dimension == 2 and layer.filled
     paths: dict[tuple[str, float], list[str]] = {}
     for shape, color, size, shown in zip(
@@ -75,8 +113,8 @@ def _outline(shape: Any) -> str:
 
 
 def _path(points: Floats) -> str:
-    return "M" + " ".join(f"{x:g} {y:g}" for x, y in points.tolist()) + ("h0" if len(points) == 1 else "")
-
-
-def _text(at: Floats, text: str) -> str:
-    return f'<text x="{at[0]:.1f}" y="{at[1] - 8:.1f}" {_TEXT}>{escape(text)}</text>'
+    return (
+        "M"
+        + " ".join(f"{x:g} {y:g}" for x, y in points.round(1).tolist())
+        + ("h0" if len(points) == 1 else "")
+    )

@@ -12,6 +12,7 @@ LAYERS = {
     "boundary": "boundary",
     "areas": "layer of areas",
     "streets": "street layer",
+    "addresses": "layer of address points",
     "factors": "risk factor layer",
 }
 NOUNS = LAYERS | {

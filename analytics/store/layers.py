@@ -1,7 +1,7 @@
 """Map layers. Each belongs to some of a workspace's datasets."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
@@ -11,12 +11,16 @@ from analytics.core.cache import cached
 from analytics.errors import InputError
 from analytics.store import trash
 from analytics.store.incidents import AreaLayer
+from analytics.store.incidents.places import PlaceSources
 from analytics.store.items import Item
 from analytics.store.layer_guesses import area_key
 from analytics.store.workspace import Workspace
 
 if TYPE_CHECKING:
     import geopandas as gpd
+
+    from analytics.spatial.centerlines import Centerlines
+    from analytics.spatial.directory import Directory
 
 
 @dataclass(frozen=True)
@@ -33,11 +37,21 @@ LAYER_KINDS = {
         ("Polygon",),
         "Each layer is a geography: in the filter, choose which one to count by.",
     ),
-    "streets": LayerKind("Streets", ("LineString",), "Drawn on the maps, and used for routes."),
+    "streets": LayerKind(
+        "Streets", ("LineString",), "They label the maps, name places, place addresses, and carry routes."
+    ),
+    "addresses": LayerKind(
+        "Address points", ("Point", "Polygon"), "They place addresses at the house itself."
+    ),
     "factors": LayerKind(
         "Risk factors", ("Point", "LineString", "Polygon"), "Places such as bars, for risk terrain modeling."
     ),
 }
+WHERE_STREETS = (
+    "Ask your city's or county's GIS office, or its open data site, for “street centerlines”. The Census Bureau's "
+    "TIGER/Line “address range-feature” file covers every U.S. county, and extract.bbbike.org cuts an OpenStreetMap "
+    "extract (.osm.pbf) of any city. Add the file on the Data page, under Map layers."
+)
 
 
 def add_layer(
@@ -59,6 +73,10 @@ def add_layer(
             f"{expected.title} must be {' or '.join(expected.shapes)} shapes, and {name} holds "
             f"{' and '.join(sorted(found)) or 'none'}. Choose another file or another kind of layer."
         )
+    if kind == "addresses":  # a file without any is refused now, and not at each use
+        from analytics.reading.centerlines import read_address_points
+
+        read_address_points(layer, label)
     if datasets is None:
         datasets = [item.name for item in workspace.items("dataset")]
     item = trash.replace(
@@ -92,6 +110,35 @@ def load_layer(item: Item) -> "gpd.GeoDataFrame":
     import geopandas as gpd
 
     return gpd.read_parquet(item.files["layer"])
+
+
+@cached
+def load_centerlines(item: Item) -> "Centerlines":
+    from analytics.reading.centerlines import read_centerlines
+
+    return read_centerlines(load_layer(item), item.meta["label"])
+
+
+@cached
+def _address_points(item: Item) -> "Directory":
+    from analytics.reading.centerlines import read_address_points
+
+    return read_address_points(load_layer(item), item.meta["label"])
+
+
+def place_sources(
+    workspace: Workspace, dataset: str | None, by_hand: Mapping[str, Sequence[float]]
+) -> PlaceSources:
+    streets, points = (
+        layer_of(workspace, "streets", dataset),
+        tuple(layers_of(workspace, "addresses", dataset)),
+    )
+    return PlaceSources(
+        (streets, points),
+        lambda: load_centerlines(streets) if streets else None,
+        lambda: [*map(_address_points, points)],
+        by_hand,
+    )
 
 
 def area_layer(item: Item) -> AreaLayer:

@@ -189,6 +189,7 @@ def street_loads(context: Context, options: TravelOptions) -> Finding:
         table=pd.DataFrame(
             {
                 "Street": streets.index,
+                "Its busiest block": inputs.block_names(streets.link),
                 "Trips on its busiest block": streets.peak.round(1).to_numpy(),
                 f"Total travel ({units.symbol})": (streets.meters / units.meters).round(1).to_numpy(),
             }

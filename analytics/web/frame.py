@@ -27,6 +27,10 @@ _STYLE = """<style>
 .st-key-incident-table [data-testid="stElementToolbar"] { display: none }
 [class*="st-key-sentence"] p { font-size: 1.15rem }
 [data-testid="stDeckGlJsonChart"] { border: 1px solid #8884; border-radius: .4rem; overflow: hidden }
+/* The base map lies over the data, so that no shading hides a street's name. Tiles tint it, as ink would. */
+[data-testid="stDeckGlJsonChart"] div:has(> .mapboxgl-map) { z-index: 1 !important; pointer-events: none }
+[class*="st-key-tiled"] [data-testid="stDeckGlJsonChart"] { background: #fff }
+[class*="st-key-tiled"] div:has(> .mapboxgl-map) { mix-blend-mode: multiply }
 </style>"""
 
 _LENS = """<circle cx="14" cy="14" r="10" fill="none" stroke="#2b7fc3" stroke-width="3"/>

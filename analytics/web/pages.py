@@ -17,6 +17,7 @@ PAGES = {
     "data": PageInfo("Data", "upload_file"),
     "overview": PageInfo("Overview", "dashboard"),
     "incidents": PageInfo("Incidents", "manage_search"),
+    "places": PageInfo("Hot streets", "signpost"),
     "forecast": PageInfo("Forecast", "local_fire_department"),
     "profile": PageInfo("Offender profile", "person_search"),
     "nibrs": PageInfo("Jurisdictions", "hub"),

@@ -4,15 +4,17 @@ from dataclasses import replace
 from urllib.parse import quote, urlencode
 
 from starlette.requests import Request
-from starlette.responses import JSONResponse, RedirectResponse, Response
+from starlette.responses import RedirectResponse, Response
 from starlette.routing import Route
 
+from analytics.render.glyphs import WEIGHTS, glyphs
 from analytics.store.links import redeem
-from analytics.web import access, downloads, secret, server
+from analytics.web import access, base_maps, downloads, secret, server
 from analytics.web.desk import Desk
 from analytics.web.middleware import refusal
 
-STREET_STYLE, BLANK_STYLE = "/street-map.json", "/blank-map.json"
+# Neither ever changes under its address.
+_LASTING = {"Cache-Control": "private, max-age=31536000, immutable"}
 
 
 def open_link(request: Request) -> Response:
@@ -44,20 +46,26 @@ def download(request: Request) -> Response:
     return Response(content, media_type="application/octet-stream", headers=headers)
 
 
-def street_style(_request: Request) -> Response:
-    """The configured tiles as a map style, paled so that the data stands out."""
-    source = {"type": "raster", "tiles": [server.settings().tiles_url], "tileSize": 256, "maxzoom": 19}
-    layer = {"id": "streets", "type": "raster", "source": "streets", "paint": {"raster-saturation": -0.7}}
-    return JSONResponse({"version": 8, "sources": {"streets": source}, "layers": [layer]})
+def base_map(request: Request) -> Response:
+    link, digest = request.path_params["link"], request.path_params["digest"]
+    base = base_maps.SHOWN.get((link, digest))
+    if base is None or access.resolve(request.scope["browser"], link) is None:
+        return refusal()
+    return Response(
+        base.packed, media_type="application/json", headers=_LASTING | {"Content-Encoding": "gzip"}
+    )
 
 
-def blank_style(_request: Request) -> Response:
-    return JSONResponse({"version": 8, "sources": {}, "layers": []})
+def letters(request: Request) -> Response:
+    font, first = request.path_params["font"], request.path_params["first"]
+    if font not in WEIGHTS or first not in range(0, 2**16, 256):
+        return refusal()
+    return Response(glyphs(font, first), media_type="application/x-protobuf", headers=_LASTING)
 
 
 ROUTES = [
     Route("/s/{token:path}", open_link),
     Route("/download/{ticket:path}", download),
-    Route(STREET_STYLE, street_style),
-    Route(BLANK_STYLE, blank_style),
+    Route(base_maps.ROUTE, base_map),
+    Route("/glyphs/{font}/{first:int}-{last:int}.pbf", letters),
 ]

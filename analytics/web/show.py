@@ -2,10 +2,12 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
 from itertools import zip_longest
-from typing import Any
+from typing import Any, cast
 
+import pandas as pd
 import streamlit as st
 
 from analytics.analysis.context import Context
@@ -13,16 +15,19 @@ from analytics.analysis.register import Analysis, Model
 from analytics.core import words
 from analytics.core.filter import Filter
 from analytics.errors import InputError, user_message
-from analytics.render.colors import RED
+from analytics.render.colors import GREEN, RED
 from analytics.render.deck import HEIGHT, deck, position_of
 from analytics.render.finding import Behind, Finding
 from analytics.render.legend import legend_html
+from analytics.render.map_style import map_style
 from analytics.render.maps import Features, Map
-from analytics.web import access, actions, briefing, downloads, server
+from analytics.web import access, actions, base_maps, briefing, downloads, server
 from analytics.web.filter import opening
-from analytics.web.routes import BLANK_STYLE, STREET_STYLE
-from analytics.web.tables import Picks, table
+from analytics.web.tables import Clicks, Picks, table
 from analytics.web.text import escape
+
+CLOSE_UP_M = 900
+_PIN_HINT = "Click a row to see it on the map, or a place on the map to find its row."
 
 
 def problem(error: InputError | str) -> None:
@@ -89,25 +94,81 @@ def parts(result: Finding, context: Context, key: str) -> None:
                     st.metric(escape(label), escape(value), width="content")
                     if filter:
                         opening.button(filter, f"{key}:{label}", "See them")
-    if result.map:
-        map(result.map, context, key, behind=behind.feature)
+    pin = _Pin(key, result.table) if result.pinned and result.map and result.table is not None else None
+    if result.map and pin:
+        _pinned_map(result.map, context, pin, behind.feature)
+    elif result.map:
+        opens = behind.feature
+        map(result.map, context, key, clicked=opens and (lambda *at: opening.open_incidents(opens(*at))))
     for at, chart in enumerate(result.charts):
         _chart(chart, key, None if at else behind.mark)
     if result.table is not None:
-        table(result.table, clicks=behind.cell and opening.cells(key, result.table, behind.cell))
+        clicks = behind.cell and opening.cells(key, result.table, behind.cell)
+        table(result.table, clicks=pin.clicks(behind) if pin else clicks)
     clickable = [
         name
         for name, given in (("map", behind.feature), ("chart", behind.mark), ("table", behind.cell))
         if given
     ]
-    if notes := [f"Click in the {words.either(clickable)} to open those incidents."] * bool(clickable) + [
-        *result.notes
-    ]:
-        st.caption(escape(" ".join(notes)))
+    hint = f"Click in the {words.either(clickable)} to open those incidents." * bool(clickable)
+    if notes := " ".join([_PIN_HINT if pin else hint, *result.notes]).strip():
+        st.caption(escape(notes))
     if result.downloads:
         with st.container(horizontal=True):
             for download in result.downloads:
                 downloads.button(download, key)
+
+
+@dataclass(frozen=True)
+class _Pin:
+    """The row of a table that is shown on its map. Other rows start afresh."""
+
+    key: str
+    rows: pd.DataFrame
+
+    @cached_property
+    def slot(self) -> str:
+        return f"pinned:{self.key}:{pd.util.hash_pandas_object(self.rows).sum()}"
+
+    @property
+    def row(self) -> int | None:
+        return cast("int | None", st.session_state.get(self.slot))
+
+    def pick(self, row: int | None) -> None:
+        st.session_state[self.slot] = row
+
+    def clicks(self, behind: Behind) -> Clicks:
+        def cell(row: int, column: str) -> None:
+            self.pick(row)
+            opening.open_incidents(behind.cell and behind.cell(row, column))
+
+        return replace(opening.cells(self.key, self.rows, lambda *_: None), cell=cell, marked=self.row)
+
+
+def _pinned_map(shown: Map, context: Context, pin: _Pin, behind: Callable[[int, int], Filter] | None) -> None:
+    """A map with the picked row's feature marked and close up, and that row under it."""
+    top, row = shown.layers[-1], pin.row
+    assert isinstance(top, Features)
+    if row is not None:
+        rank, shape = str(pin.rows.iloc[row, 0]), top.geometry[row]
+        marked = Features("Picked", [shape], GREEN, size=top.sizes()[row] + 3, filled=False, labels=[rank])
+        others = replace(top, labels=[text if str(text) != rank else "" for text in top.labels or ()] or None)
+        shown = replace(shown, layers=[*shown.layers[:-1], others, marked]).zoomed(shape, CLOSE_UP_M)
+    map(shown, context, pin.key, clicked=lambda _layer, at: pin.pick(at), version=row)
+    if row is not None:
+        with st.container(horizontal=True, vertical_alignment="center", key=f"picked-{pin.key}"):
+            st.markdown(
+                f"**{escape('. '.join(str(cell) for cell in pin.rows.iloc[row, :2]))}**", width="content"
+            )
+            if behind:
+                opening.button(behind(len(shown.layers) - 2, row), f"{pin.key}:picked", "See its incidents")
+            actions.button(
+                "Show them all",
+                partial(pin.pick, None),
+                key=f"unpin:{pin.key}",
+                type="tertiary",
+                icon=":material/zoom_out_map:",
+            )
 
 
 def _lead(result: Finding, key: str) -> None:
@@ -132,37 +193,40 @@ def map(
     key: str,
     *,
     picks: Picks | None = None,
-    behind: Callable[[int, int], Filter] | None = None,
+    clicked: Callable[[int, int], object] | None = None,
+    version: object = None,
     height: int = HEIGHT,
 ) -> None:
     """Draw a map with its legend, scale and street-map switch.
 
-    With `picks`, a click picks a feature or drops it. With `behind`, it opens the feature's incidents.
+    With `picks`, a click picks a feature or drops it. Otherwise `clicked` gets its layer and position, and the
+    map starts afresh, view and all, with each `version`.
     """
     if not shown.drawn():
         return
     if picks and isinstance(top := shown.layers[-1], Features):
         marked = Features("Picked", top.geometry[picks.get()], RED, size=9)
         shown = replace(shown, layers=[*shown.layers[:-1], marked, top])
-    canvas = st.container()
+    frame = st.container()
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.html(legend_html(shown))
-        streets = _street_map_switch(context, key)
-    dark = st.context.theme.type == "dark" and not streets
-    chart = deck(shown, context.units, STREET_STYLE if streets else BLANK_STYLE, dark=dark, height=height)
-    if streets:
-        st.caption(escape(f"Street map: {server.settings().tiles_credit}"))
+        legend, streets, settings = st.empty(), _street_map_switch(context, key), server.settings()
+    legend.html(legend_html(shown, settings.tiles_credit * streets))
+    canvas, dark = (
+        frame.container(key=f"tiled-{key}" if streets else None),
+        st.context.theme.type == "dark" and not streets,
+    )
+    bases = {base_maps.address(base): set(base.pens) for base in shown.bases()}
+    style = map_style(bases, shown.labels(), settings.tiles_url * streets, dark)
+    chart = deck(shown, context.units, style, dark=dark, height=height)
     if picks is None:
 
-        def open_feature(state: Any) -> None:
+        def feature_clicked(state: Any) -> None:
             for layer, records in state["selection"]["objects"].items():
-                opening.open_incidents(
-                    behind and behind(position_of(layer) - len(shown.backdrop), records[0]["i"])
-                )
+                assert clicked
+                clicked(position_of(layer) - len(shown.backdrop), records[0]["i"])
 
-        canvas.pydeck_chart(
-            chart, height=height, **opening.on_select(f"map:{key}", open_feature) if behind else {}
-        )
+        listening = opening.on_select(f"map:{key}:{version}", feature_clicked) if clicked else {}
+        canvas.pydeck_chart(chart, height=height, **listening)
         return
     # The browser's own selection cannot be set from here, so only its changes count.
     widget, seen = f"map:{key}:{picks.key}", st.session_state.setdefault(f"clicked:{key}", set())
@@ -170,13 +234,13 @@ def map(
     def selected(state: Any) -> set[int]:
         return {record["i"] for records in state["selection"]["objects"].values() for record in records}
 
-    def clicked(state: Any) -> None:
+    def toggled(state: Any) -> None:
         changed = (now := selected(state)) ^ seen
         if now or len(changed) == 1:  # a click beside the features clears them all
             picks.set(sorted(changed ^ set(picks.get())))
         seen.symmetric_difference_update(changed)
 
-    on_select = actions.on_change(widget, clicked)["on_change"]
+    on_select = actions.on_change(widget, toggled)["on_change"]
     state = canvas.pydeck_chart(
         chart, height=height, selection_mode="multi-object", on_select=on_select, key=widget
     )

@@ -6,7 +6,7 @@ import streamlit as st
 
 from analytics.core import words
 from analytics.store import trash
-from analytics.store.datasets import refresh
+from analytics.store.datasets import RULING_LAYERS, refresh
 from analytics.store.datasets.mending import mend
 from analytics.store.items import Item
 from analytics.store.workspace import Workspace
@@ -75,7 +75,7 @@ def _id(item: Item) -> str:
 def _discard(workspace: Workspace, item: Item) -> Done:
     with workspace.writing():
         discarded = trash.discard(workspace, item)
-        if item.kind == "areas":
+        if item.kind in RULING_LAYERS:
             refresh(workspace)
     return Done(f"Moved the {item} to the trash.", partial(_bring_back, workspace, discarded))
 
@@ -83,7 +83,7 @@ def _discard(workspace: Workspace, item: Item) -> Done:
 def _bring_back(workspace: Workspace, item: Item) -> str:
     with workspace.writing():
         back = trash.bring_back(workspace, item)
-        if back.kind in ("areas", "dataset"):
+        if back.kind in (*RULING_LAYERS, "dataset"):
             refresh(workspace)
     return f"Brought back the {back}."
 

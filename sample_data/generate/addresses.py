@@ -36,6 +36,21 @@ def lay_addresses(
     ).dropna(ignore_index=True)
 
 
+def centerlines(links: pd.DataFrame) -> pd.DataFrame:
+    """The links as a city publishes them, with each side's range of numbers."""
+    first = _even_number(links["start_m"])
+    last = np.maximum(
+        _even_number(links["start_m"] + shapely.length(links["geometry"].to_numpy())) - 2, first
+    )
+    ranges = {"left_from": first + 1, "left_to": last + 1, "right_from": first, "right_to": last}
+    classes = {"class": np.where(links["arterial"], "arterial", "local")}
+    return links[["name", "oneway", "speed_kmh", "geometry"]].assign(**classes, **ranges)
+
+
+def _even_number(along_m: pd.Series) -> pd.Series:
+    return 100 + 2 * (along_m.round(3) // 4).astype(int)
+
+
 def _lots(links: pd.DataFrame) -> pd.DataFrame:
     """Lots on both sides of every link: odd numbers on the left, even on the right."""
     lengths_m = shapely.length(links["geometry"].to_numpy())
@@ -49,7 +64,7 @@ def _lots(links: pd.DataFrame) -> pd.DataFrame:
         for step in (0, 1)
     )
     left = (ahead - here)[:, ::-1] * (-SETBACK_M, SETBACK_M)
-    numbers = 100 + 2 * ((fronts["start_m"] + along_m).round(3) // 4).astype(int)
+    numbers = _even_number(fronts["start_m"] + along_m)
     return pd.concat(
         pd.DataFrame(
             {

@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 
 from sample_data.generate import land
-from sample_data.generate.addresses import lay_addresses
+from sample_data.generate.addresses import centerlines, lay_addresses
 from sample_data.generate.census import take_census
 from sample_data.generate.details import describe_cases
 from sample_data.generate.districts import draw_districts
@@ -36,7 +36,7 @@ def write_city(folder: Path) -> None:
     write_geojson(folder / "boundary.geojson", land.boundary_table())
     write_geojson(folder / "beats.geojson", beats)
     write_geojson(folder / "zones.geojson", take_census(zones, addresses, next(streams)))
-    write_geojson(folder / "streets.geojson", links[["name", "oneway", "speed_kmh", "geometry"]])
+    write_geojson(folder / "streets.geojson", centerlines(links))
     write_csv(folder / "factors.csv", factors, LON_LAT)
     write_csv(folder / "open_series.csv", rows.loc[rows["open_series"], INCIDENT_COLUMNS], LON_LAT)
     write_csv(

@@ -8,11 +8,11 @@ from analytics import api
 from analytics.analysis.backdrop import backdrop
 from analytics.analysis.context import Context
 from analytics.analysis.gated import density
+from analytics.core.aoristic import busiest_hours
 from analytics.core.filter import Filter
 from analytics.core.units import Units
 from analytics.errors import InputError
 from analytics.overview import findings
-from analytics.overview.methods.aoristic import busiest_hours
 from analytics.overview.methods.shifts import shifts
 from analytics.overview.options import OverviewOptions
 from analytics.overview.run import repeat_table, week_table

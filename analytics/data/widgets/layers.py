@@ -1,4 +1,4 @@
-"""Map layers: adding a boundary, beats, streets or risk factors, and listing those that are stored."""
+"""Map layers: adding one, and listing those that are stored."""
 
 from functools import partial
 
@@ -8,29 +8,38 @@ import streamlit as st
 from analytics.analysis.backdrop import backdrop
 from analytics.analysis.context import Context
 from analytics.core import words
+from analytics.core.schema import ADDRESS
 from analytics.data.views import layer_map
 from analytics.data.widgets import imports, questions
 from analytics.data.widgets.report import own_backdrop
 from analytics.errors import InputError
-from analytics.reading import guess_columns, read_layer, read_table
+from analytics.reading import LIMITS, guess_columns, read_layer, read_table
+from analytics.reading.centerlines import read_centerlines
 from analytics.render.maps import Layer, Map
-from analytics.store.datasets import Dataset, all_datasets, refresh
+from analytics.spatial.geocoder import OTHER_CITY, Geocoder
+from analytics.store.datasets import RULING_LAYERS, Dataset, all_datasets, refresh
 from analytics.store.datasets.dataset import name_from
 from analytics.store.datasets.extent import FAR_M, extent, gap_m
-from analytics.store.datasets.placing import datasets_under
+from analytics.store.datasets.placing import cut_to, datasets_under
 from analytics.store.items import Item
 from analytics.store.layer_guesses import guess_kind, guess_label
-from analytics.store.layers import LAYER_KINDS, add_layer, load_layer, set_datasets
+from analytics.store.layers import LAYER_KINDS, WHERE_STREETS, add_layer, load_layer, set_datasets
 from analytics.store.workspace import LONGEST_NAME, Workspace, free_name
 from analytics.web import access, actions, show, trash, uploads
 from analytics.web.pending import Pending
 from analytics.web.text import escape
 
-_FORMATS = "GeoJSON, KML, a zipped shapefile or geodatabase, a GeoPackage, or a table with coordinates or WKT shapes."
+_FORMATS = (
+    "GeoJSON, KML, a zipped shapefile or geodatabase, a GeoPackage, a table with coordinates or WKT shapes, or an "
+    f"OpenStreetMap extract (.osm.pbf) of up to {LIMITS.extract_bytes / 2**20:g} MB."
+)
+_LABELED = {"factors": "Column with each place's kind", "addresses": "Column with the addresses or streets"}
 
 
 def layers(context: Context) -> None:
-    if pending := uploads.box("Boundary, beats, streets or risk factors", key="layer", help=_FORMATS):
+    if pending := uploads.box(
+        "Boundary, beats, streets, address points or risk factors", key="layer", help=_FORMATS
+    ):
         _review(pending, context)
     else:
         _stored(context)
@@ -72,11 +81,18 @@ def _decision(pending: Pending, context: Context, layer: gpd.GeoDataFrame) -> No
         if kind != "boundary":
             areas = [name for dataset in datasets for name in dataset.as_imported.area_names()]
             guess = pending.once("label", (kind, pending.answers), lambda: guess_label(layer, kind, areas))
-            asks = "Column with each place's kind" if kind == "factors" else "Column with the names"
+            asks = _LABELED.get(kind, "Column with the names")
             label = st.selectbox(
                 asks, columns, None, placeholder="None", **pending.field(f"label:{kind}", guess)
             )
         owners = _owners(pending, datasets, layer)
+        served = [dataset for dataset in datasets if dataset.name in owners]
+        if kind == "streets" and len(served) == 1:
+            layer = cut_to(whole := layer, extent(served[0].as_imported))
+            cut = [f"Cut to your city: {len(layer):,} of its {len(whole):,} streets."] * (
+                len(layer) < len(whole)
+            )
+            layer.attrs = {"notes": (*whole.attrs["notes"], *cut)}
         # Another city's layer of the same name is not replaced.
         others = context.workspace.items(kind) if own else []
         taken = [item.name for item in others if item.datasets and not {*item.datasets} & {*owners}]
@@ -94,8 +110,28 @@ def _decision(pending: Pending, context: Context, layer: gpd.GeoDataFrame) -> No
         apart = context.units.distance(apart_m)
         warning = f"This layer lies {apart} from your incidents. Check the file and its coordinate system."
         st.warning(escape(warning), icon=":material/warning:")
+    if kind == "streets" and guess_kind(layer) == kind:
+        for remark in pending.once(
+            "uses", (label, owners, pending.answers), lambda: _uses(layer, label, served)
+        ):
+            st.info(escape(remark), icon=":material/info:")
     imports.bullets(layer.attrs["notes"])
     show.map(_map(layer, label, own_backdrop(context)), context, "layer")
+
+
+def _uses(layer: gpd.GeoDataFrame, label: str | None, datasets: list[Dataset]) -> list[str]:
+    """What these streets can and cannot do, tried on the datasets' commonest addresses."""
+    streets = read_centerlines(layer, label)
+    addresses = [text for dataset in datasets for text in dataset.as_imported.commonest(ADDRESS)]
+    if streets.limits or not addresses:
+        return streets.limits
+    found = Geocoder(streets).place(addresses)
+    if (found["reason"] == OTHER_CITY).any():
+        return [
+            "Few of your addresses are on these streets, which may be another city's. They can be drawn and carry "
+            "routes, but any two cities share some street names, so they are not trusted to place addresses."
+        ]
+    return [f"These streets place {found['lon'].count():,} of your {len(found):,} commonest addresses."]
 
 
 def _owners(pending: Pending, datasets: list[Dataset], layer: gpd.GeoDataFrame) -> list[str]:
@@ -117,13 +153,15 @@ def _stored(context: Context) -> None:
     for kind, about in LAYER_KINDS.items():
         st.subheader(about.title, anchor=False)
         items = workspace.items(kind)
-        st.caption(about.purpose + ("" if items else " None yet."))
+        st.caption(
+            about.purpose + ("" if items else " None yet." + f" {WHERE_STREETS}" * (kind == "streets"))
+        )
         for at, item in enumerate(items):
             facts = words.counted(item.meta["features"], "shape")
             facts += f", labeled from the column “{item.meta['label']}”" if item.meta["label"] else ""
             owners, later = (
                 [name for name in item.datasets if name in names],
-                items[:at] * (kind not in ("areas", "factors")),
+                items[:at] * (kind in ("boundary", "streets")),
             )
             if owners and {*owners} <= {name for other in later for name in other.datasets}:
                 facts += ". Not in use, since a later one is"
@@ -147,7 +185,7 @@ def _stored(context: Context) -> None:
 def _give(workspace: Workspace, layer: Item, datasets: list[str]) -> None:
     with workspace.writing():
         set_datasets(workspace, layer, datasets)
-        if layer.kind == "areas":
+        if layer.kind in RULING_LAYERS:
             refresh(workspace)
 
 
@@ -157,7 +195,7 @@ def _add(
     name = pending.typed.get("name", name)
     with uploads.destination(name, pending) as workspace:
         add_layer(workspace, kind, name, layer, label, datasets)
-        if kind == "areas":
+        if kind in RULING_LAYERS:
             refresh(workspace)
     return f"Added {name}." + " To count by it, choose it beside Areas in the filter." * (kind == "areas")
 

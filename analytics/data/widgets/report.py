@@ -1,5 +1,6 @@
 """A stored dataset's report: what is missing or odd in it as a whole."""
 
+from collections.abc import Callable
 from datetime import date
 from functools import partial
 
@@ -25,7 +26,8 @@ from analytics.web.text import escape
 _SHOWN_POINTS = 5
 
 
-def report(dataset: Dataset, context: Context) -> None:
+def report(dataset: Dataset, context: Context, geocoding: Callable[[Dataset], None]) -> None:
+    """`geocoding` says how its addresses were placed."""
     with st.spinner("Checking the dataset…", show_time=True):
         whole = health(dataset)
     with st.container(horizontal=True, vertical_alignment="center"):
@@ -34,6 +36,7 @@ def report(dataset: Dataset, context: Context) -> None:
         )
         st.page_link(page_file("overview"), label="**See the overview**", icon=":material/arrow_forward:")
     _unfounded(dataset, whole, context)
+    geocoding(dataset)
     one_import(context.workspace, dataset, whole)
     left, right = st.columns(2, gap="large")
     with left:

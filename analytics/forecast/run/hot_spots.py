@@ -1,15 +1,21 @@
 """Ranked boxes with their backtest, several models on the same windows, and near repeats."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from datetime import date, timedelta
 
 import geopandas as gpd
 import numpy as np
 import pandas as pd
 
+from analytics.analysis.gazetteer import gazetteer_of
 from analytics.core import words
 from analytics.core.arrays import Floats
 from analytics.core.cache import cached
 from analytics.core.calendar import day_number, day_of
+from analytics.core.filter import Filter
+from analytics.core.privacy import OPEN, Gate
+from analytics.core.schema import OFFENSE
 from analytics.errors import InputError
 from analytics.forecast.methods.backtest import Score, Window, backtest, corrected, score, usual_starts
 from analytics.forecast.methods.history import History
@@ -25,6 +31,7 @@ from analytics.forecast.options import MODELS, BacktestOptions, ForecastOptions,
 from analytics.forecast.run.layers import NO_LAYERS, Layers
 from analytics.forecast.run.selection import NOTABLE_SHARE, Selection
 from analytics.spatial.projection import Projection
+from analytics.spatial.shapes import as_text
 from analytics.store.incidents import Incidents
 
 SAME_PLACE_M = 1.0
@@ -186,19 +193,38 @@ def model_warnings(model: Model) -> list[str]:
     return []
 
 
-def box_layer(incidents: Incidents, result: Forecast, layers: Layers = NO_LAYERS) -> gpd.GeoDataFrame:
-    """A square per box, with `past` incidents and, where known, its `area` and commonest `address`."""
+def box_layer(
+    incidents: Incidents, result: Forecast, layers: Layers = NO_LAYERS, gate: Gate = OPEN
+) -> gpd.GeoDataFrame:
+    """A square per box, with its `place`, `past` incidents and, where known, its `area` and commonest `address`."""
     spots, projection = result.spots, result.spots.study.tiles.projection
     boxes, places = spots.boxes, past_places(incidents, result)
     layer = _squares(boxes, projection, result.options.method, spots.start, spots.expected)
     layer["past"] = np.bincount(places["box"], places["incidents"], len(boxes)).astype(int)
     centers = projection.to_degrees(boxes.centers)
+    # A box is named for its busiest place. That may be one home, so a default viewer's is named for its middle.
+    busiest = places.sort_values("incidents", ascending=False, kind="stable").drop_duplicates("box")
+    named = busiest[: 0 if gate.closed else None].set_index("box").reindex(range(len(boxes)))
+    at = named[["lon", "lat"]].fillna(pd.DataFrame(centers, columns=["lon", "lat"]))
+    layer["place"] = gazetteer_of(incidents, gate).names(at, named["address"].tolist())
     layer["area"] = _commonest(places, "area", len(boxes))
     if layers.areas:
         layer["area"] = pd.Series(layers.area_at(centers), dtype="str").fillna(layer["area"])
-    layer["address"] = _commonest(places, "address", len(boxes))
+    layer["address"] = gate.detail(_commonest(places, "address", len(boxes)))
     layer["lon"], layer["lat"] = centers.round(6).T
     return layer.drop(columns=[name for name in ("area", "address") if layer[name].isna().all()])
+
+
+def box_filter(incidents: Incidents, filter: Filter, left_out: Sequence[str], box: pd.Series) -> Filter:
+    """The filter of these incidents, narrowed to the past ones in a row of `box_layer`."""
+    if left_out:
+        kept = [name for name in incidents.offense_names() if name not in left_out]
+        unnamed = incidents.but(where=[(OFFENSE, "")]).summary().incidents
+        filter = filter.having(OFFENSE, *kept, *[None] * bool(unnamed))
+    last = date.fromisoformat(box["start"]) - timedelta(1)
+    return filter.narrowed(
+        Filter(last=last, inside=(as_text(box["geometry"]),), shape_name=f"box {box['rank']}")
+    )
 
 
 def past_places(incidents: Incidents, result: Forecast) -> pd.DataFrame:

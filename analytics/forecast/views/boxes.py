@@ -18,6 +18,7 @@ from analytics.render.maps import Features, Surface
 
 _HEADERS = {
     "rank": "Rank",
+    "place": "Place",
     "expected": "Expected incidents",
     "past": "Past incidents",
     "area": "Area",
@@ -85,26 +86,19 @@ def method_notes(spots: HotSpots, score: Score | None, units: Units) -> list[str
 
 
 def box_table(layer: pd.DataFrame) -> pd.DataFrame:
-    """Coordinates stand in only where there are no addresses."""
-    columns = [
-        name for name in _HEADERS if name in layer and not (name in ("lon", "lat") and "address" in layer)
-    ]
+    columns = [name for name in _HEADERS if name in layer]
     table = pd.DataFrame(layer[columns]).round({"expected": 2 if layer["expected"].min() >= 0.05 else 3})
     # As text, since a table shows numbers to three decimals, which is a block.
-    as_text = {name: table[name].map("{:.5f}".format) for name in ("lon", "lat") if name in table}
+    as_text = {name: table[name].map("{:.5f}".format) for name in ("lon", "lat")}
     return table.assign(**as_text).rename(columns=_HEADERS)
 
 
 def box_features(layer: pd.DataFrame, box_m: float, units: Units) -> Features:
-    names = layer.reindex(columns=["address", "area"]).to_numpy()
-    tips = [
-        ", ".join(
-            [f"Box {rank}: {expected:.2g} expected", *(name for name in known if isinstance(name, str))]
-        )
-        for rank, expected, known in zip(layer["rank"], layer["expected"], names, strict=True)
-    ]
+    tips = [f"Box {box.rank}: {box.place}, {box.expected:.2g} expected" for box in layer.itertuples()]
     title = f"Boxes to patrol ({units.distance(box_m)})"
-    return Features(title, layer["geometry"], RED, size=2.5, filled=False, tips=tips)
+    return Features(
+        title, layer["geometry"], RED, size=2.5, filled=False, tips=tips, labels=list(layer["rank"])
+    )
 
 
 def risk_surface(spots: HotSpots, units: Units) -> Surface:

@@ -11,7 +11,9 @@ import shapely
 
 from analytics.errors import InputError
 from analytics.profile.methods.profile import Profile
+from analytics.profile.views.sentences import area_names
 from analytics.render.exports import Download, layer_downloads, table_download, zip_bytes
+from analytics.spatial.gazetteer import Gazetteer
 
 if TYPE_CHECKING:
     import geopandas as gpd
@@ -42,7 +44,7 @@ def surface_layer(profile: Profile) -> "gpd.GeoDataFrame":
     return gpd.GeoDataFrame(columns, geometry=rounded, crs="EPSG:4326")
 
 
-def areas_layer(profile: Profile) -> "gpd.GeoDataFrame":
+def areas_layer(profile: Profile, gazetteer: Gazetteer) -> "gpd.GeoDataFrame":
     """The three search areas, the largest first so that a GIS draws the smallest on top."""
     import geopandas as gpd
 
@@ -53,6 +55,7 @@ def areas_layer(profile: Profile) -> "gpd.GeoDataFrame":
         "percent": [round(100 * level) for level in levels],
         "share_of": surface if profile.method == "auto" else "area",
         "area_km2": [round(profile.size_m2(level) / 1e6, 4) for level in levels],
+        "place": area_names(profile, gazetteer)[::-1],
         "best_lon": lon,
         "best_lat": lat,
     }
@@ -78,9 +81,9 @@ def ascii_grid(profile: Profile, filename: str) -> dict[str, bytes]:
     }
 
 
-def profile_downloads(profile: Profile) -> list[Download]:
+def profile_downloads(profile: Profile, gazetteer: Gazetteer) -> list[Download]:
     offered = {
-        "Search areas": layer_downloads("search_areas", partial(areas_layer, profile), _SHAPES),
+        "Search areas": layer_downloads("search_areas", partial(areas_layer, profile, gazetteer), _SHAPES),
         "Surface": layer_downloads("profile", partial(surface_layer, profile), (".csv", *_SHAPES)),
     }
     downloads = [replace(d, label=f"{what}: {d.label}") for what, each in offered.items() for d in each]

@@ -1,5 +1,8 @@
 """What a profile, a diagnosis and a pattern say, for pages and commands alike."""
 
+import numpy as np
+import shapely
+
 from analytics.core.arrays import Floats
 from analytics.core.units import Units
 from analytics.core.words import counted, listed, percent
@@ -8,6 +11,7 @@ from analytics.profile.methods.profile import Profile
 from analytics.profile.methods.significance import SIGNIFICANT
 from analytics.profile.options import DECAYS, FROM_MATRIX, METHODS, WITH_DECAY
 from analytics.spatial.decay import Decay
+from analytics.spatial.gazetteer import Gazetteer, in_a_sentence
 from analytics.spatial.neighbors import MOST_SIMULATED
 
 NOT_EVIDENCE = "A profile orders a search. It is not evidence."
@@ -17,13 +21,38 @@ def place(lonlat: Floats) -> str:
     return f"latitude {lonlat[1]:.5f}, longitude {lonlat[0]:.5f}"
 
 
+def named(lonlat: Floats, gazetteer: Gazetteer) -> str:
+    """For the middle of a sentence, with its coordinates."""
+    name = gazetteer.name(lonlat)
+    if name.startswith("Latitude"):
+        return place(lonlat)
+    return f"{in_a_sentence(name)} ({place(lonlat)})"
+
+
+def area_names(profile: Profile, gazetteer: Gazetteer) -> list[str]:
+    """For each of its levels: where the largest part of the area lies, and how far it reaches."""
+    names = []
+    for level in profile.levels:
+        parts = shapely.get_parts(profile.outline(level))
+        main = parts[np.argmax(shapely.area(parts))]
+        middle = (
+            profile.best_guess
+            if main.intersects(shapely.Point(profile.best_guess))
+            else main.representative_point().coords[0]
+        )
+        reach = gazetteer.reach(main)
+        others = f". It has {counted(len(parts) - 1, 'smaller part')} too" * (len(parts) > 1)
+        names.append(f"Around {in_a_sentence(gazetteer.name(middle))}{f', {reach}' if reach else ''}{others}")
+    return names
+
+
 def level_name(profile: Profile, level: float) -> str:
     return f"{level:.0%} search area" if profile.method == "auto" else f"Top {level:.0%} of the area"
 
 
-def profile_sentence(profile: Profile, units: Units) -> str:
-    start, first = f"Start around {place(profile.best_guess)}.", profile.levels[0]
-    size = units.area(profile.size_m2(first))
+def profile_sentence(profile: Profile, gazetteer: Gazetteer) -> str:
+    start, first = f"Start around {named(profile.best_guess, gazetteer)}.", profile.levels[0]
+    size = gazetteer.units.area(profile.size_m2(first))
     if profile.is_probability:
         return f"{start} There is about a {first:.0%} chance that the offender lives in the darkest area, of {size}."
     return f"{start} Search the darkest area first, which covers {size}."
@@ -90,10 +119,10 @@ def decay_text(decay: object) -> str:
     return f"{DECAYS[decay.name].lower()} ({values}; in miles)"
 
 
-def pattern_sentence(found: Description, units: Units) -> str:
+def pattern_sentence(found: Description, gazetteer: Gazetteer) -> str:
     sentence = (
-        f"These {counted(len(found.xy), 'crime')} center on {place(found.centers['mean'])}, "
-        f"with a standard distance of {units.distance(found.ellipse.standard_distance_m)}."
+        f"These {counted(len(found.xy), 'crime')} center on {named(found.centers['mean'], gazetteer)}, "
+        f"with a standard distance of {gazetteer.units.distance(found.ellipse.standard_distance_m)}."
     )
     if near := found.neighbors:
         sentence += f" They are {_spacing(near.p_value, near.clustered)}."

@@ -4,11 +4,12 @@ from collections.abc import Mapping
 from dataclasses import replace
 from functools import partial
 
-import numpy as np
 import pandas as pd
+import pyarrow as pa
 import streamlit as st
 
 from analytics.analysis.context import Context
+from analytics.analysis.gazetteer import placed_in
 from analytics.errors import InputError
 from analytics.profile import findings
 from analytics.profile.options import DECAYS, DISTANCES, METHODS, PRIORS, MethodOptions
@@ -35,6 +36,7 @@ _PARAMETERS = {
 _DRAFT = "addresses"
 _TEMPLATE = {
     "name": ["First address", "Second address"],
+    "address": ["100 Example St", "200 Sample Ave"],
     "longitude": [-101.5304, -101.4803],
     "latitude": [42.3919, 42.4043],
 }
@@ -130,8 +132,16 @@ def expert_options(context: Context, form: Form[SeriesOptions]) -> SeriesOptions
 
 def addresses(context: Context, options: SeriesOptions) -> None:
     help = "The list is kept for your next visit, until you remove it or upload another."
-    if file := uploads.box("Addresses of interest, with coordinates", key=_DRAFT, help=help):
-        _keep_read(file)
+    with (
+        st.form("typed address", border=False, clear_on_submit=True),
+        st.container(horizontal=True, vertical_alignment="bottom"),
+    ):
+        st.text_input(
+            "An address", max_chars=200, placeholder="A house, or two streets", width=420, key="address:typed"
+        )
+        actions.button("Rank it", partial(_keep_typed, context), key="rank address", submit=True)
+    if file := uploads.box("Or a list of addresses, with or without coordinates", key=_DRAFT, help=help):
+        _keep_read(file, context)
     if not (kept := desk.mine().draft(_DRAFT)):
         downloads.button(table_download("Addresses template", "addresses_template", pd.DataFrame(_TEMPLATE)))
         return
@@ -142,14 +152,31 @@ def addresses(context: Context, options: SeriesOptions) -> None:
     show.finding(findings.ranked_addresses, context, replace(options, addresses=listed))
 
 
-def _keep_read(file: Pending) -> None:
+def _keep_typed(context: Context) -> None:
+    text = " ".join(st.session_state["address:typed"].split())
+    if not text:
+        return
+    typed = pa.table({"address": [text], "lon": pa.nulls(1, pa.float64()), "lat": pa.nulls(1, pa.float64())})
+    (found,) = placed_in(context, typed).to_pylist()
+    if found["reason"]:
+        raise InputError(
+            f"“{text}” cannot be placed: {found['reason']}. Check it, or upload it with its coordinates."
+        )
+    kept = desk.mine().draft(_DRAFT) or {"file": "what you typed", "notes": [], "rows": []}
+    _keep(
+        kept
+        | {"rows": [*(row for row in kept["rows"] if row[0] != text), (text, found["lon"], found["lat"])]}
+    )
+
+
+def _keep_read(file: Pending, context: Context) -> None:
     asked = reading_options(file)
 
     def read() -> None:
         found = read_addresses(*asked)
-        if len(found.lon) > findings.MOST_ADDRESSES:
+        if len(found.rows) > findings.MOST_ADDRESSES:
             raise InputError(f"A list can have {findings.MOST_ADDRESSES:,} addresses. Upload a shorter one.")
-        places = (np.where(np.isnan(axis), None, axis).tolist() for axis in (found.lon, found.lat))  # type: ignore[call-overload]
+        places = placed_in(context, found.rows).select(["lon", "lat"]).to_pydict().values()
         _keep(
             {
                 "file": file.upload.name,

@@ -9,6 +9,7 @@ import streamlit as st
 from analytics.analysis.backdrop import backdrop
 from analytics.analysis.context import Context
 from analytics.analysis.gated import contents
+from analytics.analysis.gazetteer import placed_in
 from analytics.core import words
 from analytics.core.words import counted
 from analytics.errors import InputError
@@ -120,7 +121,7 @@ def _by_number(context: Context) -> None:
 
 
 def _from_file(context: Context) -> None:
-    file = uploads.box("A file with a row for each crime, and its coordinates", key="series")
+    file = uploads.box("A file with a row for each crime, and its coordinates or address", key="series")
     if not file:
         downloads.button(table_download("Series template", "series_template", pd.DataFrame(_TEMPLATE)))
         return
@@ -128,7 +129,7 @@ def _from_file(context: Context) -> None:
     reading = file.once("reading", asked, lambda: read_incidents(*asked))
     if notes := reading.report.notes:
         st.caption(escape(" ".join(notes)))
-    crimes = file.once("crimes", reading, lambda: crimes_in(Incidents.of(reading.rows)))
+    crimes = file.once("crimes", reading, lambda: crimes_in(Incidents.of(placed_in(context, reading.rows))))
 
     def add() -> None:
         picked.setting(crimes, crimes)

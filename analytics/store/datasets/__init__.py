@@ -10,4 +10,11 @@ from analytics.store.datasets.dataset import Changes, Dataset, Import, all_datas
 from analytics.store.datasets.importing import add_export, import_export, set_complete, take_back
 from analytics.store.datasets.joining import Terms
 from analytics.store.datasets.renaming import rename_dataset
-from analytics.store.datasets.rules import count_unfounded, refresh, set_excluded, set_groups
+from analytics.store.datasets.rules import (
+    RULING_LAYERS,
+    count_unfounded,
+    place_by_hand,
+    refresh,
+    set_excluded,
+    set_groups,
+)

@@ -7,6 +7,7 @@ What the exports said (see `archive`):
     problems     the rows that each import set aside or left undated
 What follows from it, of which only the last is always there:
     inherited    the columns of rows that take some from an export of another layout
+    geocoded     where the addresses without coordinates lie, and how that is known
     rows         the records that stand now, where the dataset's rules change them
     incidents    those under the rules, which analyses query
 """
@@ -136,6 +137,11 @@ class Dataset:
     @property
     def excluded(self) -> list[Point]:
         return [(lon, lat) for lon, lat in self.item.meta["excluded"]]
+
+    @property
+    def by_hand(self) -> dict[str, list[float]]:
+        """The addresses that the user placed, with their longitude and latitude."""
+        return dict(self.item.meta.get("by_hand", {}))
 
     @property
     def rows(self) -> Path:

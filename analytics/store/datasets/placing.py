@@ -1,14 +1,19 @@
 """Which datasets a map layer belongs to, until the user says otherwise: those that it lies on."""
 
 from contextlib import suppress
+from typing import TYPE_CHECKING
 
 import pyarrow as pa
 
+from analytics.reading import osm
 from analytics.store.datasets.dataset import Dataset
 from analytics.store.datasets.extent import Box, extent, rows_extent
 from analytics.store.items import LAYERS, Damaged
 from analytics.store.layers import load_layer, set_datasets
 from analytics.store.workspace import Workspace
+
+if TYPE_CHECKING:
+    import geopandas as gpd
 
 
 def lies_on(layer: Box, incidents: Box | None) -> bool:
@@ -18,6 +23,16 @@ def lies_on(layer: Box, incidents: Box | None) -> bool:
         return all(box[at] <= (other[at] + other[at + 2]) / 2 <= box[at + 2] for at in (0, 1))
 
     return incidents is not None and (holds(layer, incidents) or holds(incidents, layer))
+
+
+def cut_to(layer: "gpd.GeoDataFrame", city: Box | None) -> "gpd.GeoDataFrame":
+    """An OpenStreetMap extract, without what lies far from the city. Any other layer is its owner's choice."""
+    if not (city and osm.is_source_of(layer)):
+        return layer
+    west, south, east, north = city
+    spare = max(east - west, north - south, 0.2) / 4
+    near = layer.cx[west - spare : east + spare, south - spare : north + spare]
+    return near.reset_index(drop=True) if len(near) else layer
 
 
 def datasets_under(layer: Box, datasets: list[Dataset]) -> list[str]:

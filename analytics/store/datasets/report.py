@@ -9,8 +9,9 @@ from analytics.core import sql
 from analytics.core.cache import cached
 from analytics.core.calendar import Calendar
 from analytics.store.datasets.dataset import Dataset
-from analytics.store.datasets.rules import points_table, unfounded_in
+from analytics.store.datasets.rules import unfounded_in
 from analytics.store.incidents import Incidents
+from analytics.store.incidents.places import points_table
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,7 @@
-"""A dataset's offense groups, excluded points, areas and unfounded reports. They never touch the rows as imported."""
+"""A dataset's offense groups, geocoded addresses, excluded points, areas and unfounded reports.
+
+They never touch the rows as imported.
+"""
 
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
@@ -13,13 +16,15 @@ from analytics.spatial.shapes import areas_at
 from analytics.store.datasets.dataset import KIND, Dataset, Point, all_datasets, find_dataset
 from analytics.store.datasets.tables import connected
 from analytics.store.incidents import Incidents
+from analytics.store.incidents.places import points_table
 from analytics.store.items import Damaged
 from analytics.store.layer_guesses import area_key
-from analytics.store.layers import layer_naming, layers_of, load_layer, named_areas
+from analytics.store.layers import layer_naming, layers_of, load_layer, named_areas, place_sources
 from analytics.store.workspace import Workspace
 
-_POINTS = pa.schema([("lon", pa.float64()), ("lat", pa.float64())])
-_POINT_AREAS = _POINTS.append(pa.field("area", pa.string()))
+# The kinds of layer that the rules rest on.
+RULING_LAYERS = ("areas", "streets", "addresses")
+_POINT_AREAS = pa.schema({"lon": pa.float64(), "lat": pa.float64(), "area": pa.string()})
 
 
 def set_groups(workspace: Workspace, name: str, groups: Mapping[str, str]) -> Dataset:
@@ -51,6 +56,16 @@ def set_excluded(workspace: Workspace, name: str, points: Iterable[Point]) -> Da
     return changed
 
 
+def place_by_hand(workspace: Workspace, name: str, address: str, point: Point | None) -> Dataset:
+    """For every spelling of the address, in later imports too. Without a point, it is looked up again."""
+    with workspace.writing():
+        dataset = existing(workspace, name)
+        others = {text: place for text, place in dataset.by_hand.items() if text != address}
+        changed = amend(workspace, dataset, by_hand=others | ({address: point} if point else {}))
+    workspace.log("Placed an address by hand" if point else "Took back an address's place", name)
+    return changed
+
+
 def count_unfounded(workspace: Workspace, name: str, counted: bool) -> Dataset:
     with workspace.writing():
         changed = amend(workspace, existing(workspace, name), count_unfounded=counted)
@@ -65,7 +80,7 @@ def unfounded_in(rows: Path) -> tuple[int, int]:
 
 
 def refresh(workspace: Workspace) -> None:
-    """Name the incidents' areas afresh, after a layer of areas has come or gone."""
+    """Place the incidents and name their areas afresh, after one of `RULING_LAYERS` has come or gone."""
     with workspace.writing():
         for dataset in all_datasets(workspace):
             with suppress(Damaged):  # mending it does the same
@@ -89,35 +104,39 @@ def save(
 ) -> Dataset:
     """Store a dataset with its rules applied. Without any, the rows as imported are what analyses query."""
     rows = files["rows"]
-    files = {table: file for table, file in files.items() if table != "rows"} | {"incidents": rows}
-    groups, areas = meta["groups"], _point_areas(workspace, name, rows)
+    kept: dict[str, sql.Source] = {
+        table: file for table, file in files.items() if table not in ("rows", "geocoded")
+    }
+    geocoded = place_sources(workspace, name, meta.get("by_hand", {})).geocoded(
+        rows, excluded=meta["excluded"]
+    )
+    placed = geocoded.drop_null().select(["address", "lon", "lat"])
+    groups, areas = meta["groups"], _point_areas(workspace, name, rows, placed)
+    kept |= {"incidents": rows} | ({"geocoded": geocoded} if len(geocoded) else {})
     counted = bool(meta.get("count_unfounded"))
-    if groups or meta["excluded"] or len(areas) or (not counted and any(unfounded_in(rows))):
+    if groups or meta["excluded"] or len(areas) or len(placed) or (not counted and any(unfounded_in(rows))):
         tables = {
             "stored": rows,
             "offense_groups": pa.table(
                 {"offense": pa.array(groups, pa.string()), "name": pa.array(groups.values(), pa.string())}
             ),
             "excluded": points_table(meta["excluded"]),
+            "placed": placed,
             "point_areas": areas,
         }
         with connected(tables) as ruled:
             query = sql.statement("datasets/with_rules")
-            files |= {"rows": rows, "incidents": ruled.write(workspace, query, counted=counted)}
-    return Dataset(workspace.save(KIND, name, files, meta, amend=amend))
+            kept |= {"rows": rows, "incidents": ruled.write(workspace, query, counted=counted)}
+    return Dataset(workspace.save(KIND, name, kept, meta, amend=amend))
 
 
-def points_table(points: Iterable[Point]) -> pa.Table:
-    return pa.Table.from_pylist([{"lon": lon, "lat": lat} for lon, lat in points], _POINTS)
-
-
-def _point_areas(workspace: Workspace, name: str, rows: Path) -> pa.Table:
+def _point_areas(workspace: Workspace, name: str, rows: Path, placed: pa.Table) -> pa.Table:
     """The area around each point that has none. Beats are never mixed in among a file's own districts."""
     layers = layers_of(workspace, "areas", name)
     own = {area_key(name): name for name in Incidents.of(rows).area_names()} if layers else {}
     if (item := layer_naming(layers, own)) is None:
         return _POINT_AREAS.empty_table()
-    points = sql.query("datasets/without_area", {"stored": rows}).to_numpy(float)
+    points = sql.query("datasets/without_area", {"stored": rows, "placed": placed}).to_numpy(float)
     found = areas_at(
         named_areas(load_layer(item).dropna(subset=item.meta["label"]), item.meta["label"]), points
     )

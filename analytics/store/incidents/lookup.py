@@ -5,12 +5,15 @@ from collections.abc import Iterable
 from dataclasses import replace
 from datetime import timedelta
 
+import pandas as pd
+
 from analytics.core import schema, words
 from analytics.core.cache import cached
 from analytics.core.conditions import heading
 from analytics.core.filter import Filter, point, terms
 from analytics.errors import InputError
 from analytics.reading.personal import identifies
+from analytics.store.incidents.places import known_places
 from analytics.store.incidents.selection import COMMONEST, Incidents
 from analytics.store.incidents.source import OWN
 from analytics.store.layer_guesses import area_key
@@ -23,6 +26,7 @@ ONE_PLACE_M = 500
 
 class UnknownPlace(InputError):
     def __init__(self, message: str, nearest: list[str]) -> None:
+        self.cause = message
         super().__init__(
             f"{message} The nearest addresses are: {'; '.join(nearest)}." if nearest else message
         )
@@ -37,6 +41,8 @@ def selected(incidents: Incidents, asked: Filter) -> Incidents:
     geography = schema.FILE_AREA if geography == schema.AREA else geography
     whole = incidents.under(Filter(geography=geography))
     filter = incidents.filter.narrowed(replace(_spelled(whole, asked), geography=geography))
+    if any(part.near for part in filter.parts) and not whole.summary().located:
+        raise InputError("A circle needs coordinates, and the data has none. Use an export that has them.")
     centers = {center: center_of(whole, center) for part in filter.parts for center in part.near}
     return replace(incidents, filter=filter, centers=tuple(centers.items()))
 
@@ -99,11 +105,9 @@ def _has_kinds(whole: Incidents, key: str) -> bool:
 
 
 def center_of(whole: Incidents, text: str) -> tuple[float, float]:
-    """The longitude and latitude of a typed point, a case number, or an address that some incident has."""
-    if not whole.summary().located:
-        raise InputError("A circle needs coordinates, and the data has none. Use an export that has them.")
+    """The longitude and latitude of a typed point, a case number, or an address."""
     if at := point(text):
-        middle = whole.query("incidents/middle").iloc[0]
+        middle = whole.query("incidents/middle").astype(float).iloc[0]
         if abs(at[0]) > 180 or abs(at[1]) > 90 or math.dist(at[::-1], middle) < 1 < math.dist(at, middle):
             raise InputError(
                 f"“{text}” is nowhere near the data. Give the longitude first, then the latitude."
@@ -111,9 +115,12 @@ def center_of(whole: Incidents, text: str) -> tuple[float, float]:
         return at
     places = whole.query("incidents/places_named", text=text)
     if places.empty:
-        raise UnknownPlace(
-            f"No mapped incident has the address or case number “{text}”.", _addresses(whole, text)
-        )
+        lon, lat, reason = geocoded(whole, (text,)).loc[0, ["lon", "lat", "reason"]]
+        if reason:
+            raise UnknownPlace(
+                f"“{text}” is no case number, and cannot be placed: {reason}.", _addresses(whole, text)
+            )
+        return float(lon), float(lat)
     from analytics.spatial.projection import Projection
 
     lon, lat = map(float, places.loc[0, ["lon", "lat"]])
@@ -123,6 +130,12 @@ def center_of(whole: Incidents, text: str) -> tuple[float, float]:
             f"The incidents at “{text}” lie in several places. Give a case number or a point on the map instead."
         )
     return lon, lat
+
+
+@cached
+def geocoded(whole: Incidents, texts: tuple[str, ...]) -> pd.DataFrame:
+    """Typed addresses, placed by the dataset's layers and by its own incidents."""
+    return whole.source.places.geocoder(known_places(whole.source.rows)).place(texts)
 
 
 def _addresses(whole: Incidents, text: str) -> list[str]:

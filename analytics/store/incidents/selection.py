@@ -208,7 +208,11 @@ class Incidents:
         if not self.everything().summary().located:
             raise InputError(
                 "This needs coordinates, and the data has none. "
-                "Use an export with longitude and latitude, or with x and y."
+                + (
+                    "To place its addresses, add the city's streets on the Data page, where Addresses says how it went."
+                    if self.everything().summary().addressed
+                    else "Use an export with longitude and latitude, or with x and y."
+                )
             )
         if not self.summary().located:
             raise InputError(

@@ -21,6 +21,7 @@ from analytics.reading.fields import typed
 from analytics.reading.headers import says
 from analytics.reading.table import loose
 from analytics.spatial.shapes import areas_at
+from analytics.store.incidents.places import PlaceSources
 from analytics.store.items import Item
 
 OWN = "own"
@@ -95,6 +96,7 @@ class IncidentSource:
     own: Callable[[], _Own] = field(default=lambda: ([], dict), compare=False, repr=False)
     layers: tuple[AreaLayer, ...] = ()
     area_header: str = field(default="", compare=False)
+    places: PlaceSources = PlaceSources()
 
     @classmethod
     def of(cls, source: Item | Reading | Path | pa.Table) -> Self:
@@ -116,7 +118,11 @@ class IncidentSource:
 
     @property
     def cache_key(self) -> Hashable:
-        return self.identity, tuple((layer.name, layer.identity) for layer in self.layers)
+        return (
+            self.identity,
+            tuple((layer.name, layer.identity) for layer in self.layers),
+            self.places.identity,
+        )
 
     @cached_property
     def columns(self) -> dict[str, DatasetColumn]:

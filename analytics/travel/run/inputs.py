@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
@@ -20,10 +20,11 @@ from analytics.reading.options import FileOptions, ReadOptions, TripFileOptions
 from analytics.reading.streets import Streets
 from analytics.reading.trips import Trips, read_trips
 from analytics.reading.zones import read_zones
+from analytics.spatial.gazetteer import Gazetteer
 from analytics.spatial.streets import StreetGraph
 from analytics.spatial.zones import OUTSIDE, Zones
 from analytics.store.items import Item
-from analytics.store.layers import layer_of, load_layer
+from analytics.store.layers import layer_of, load_centerlines, load_layer
 from analytics.store.trips import TripMatrix, count_trips, grid_zones, load_trips, load_zones, place_trips
 from analytics.store.workspace import Workspace
 from analytics.travel.methods.generation import ZoneTrips
@@ -96,6 +97,15 @@ class TravelInputs:
 
     def link_names(self) -> NDArray[np.object_]:
         return np.asarray(self.street_layer().names().to_numpy(object)[self.graph().feature])
+
+    def block_names(self, links: Any) -> list[str]:
+        """Such as `Oak St from 1st Ave to 2nd Ave`, for some links of stored streets."""
+        assert isinstance(self.streets, Item)
+        streets = load_centerlines(self.streets)
+        middles = shapely.get_coordinates(shapely.centroid(streets.graph.lines[links]))
+        return Gazetteer(streets).place_names(
+            streets.blocks.block[links], streets.projection.to_degrees(middles)
+        )
 
     def graph(self) -> StreetGraph:
         return _graph(self.streets or self.street_layer())

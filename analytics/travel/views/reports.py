@@ -229,11 +229,15 @@ def _assignment(inputs: TravelInputs, options: TravelOptions, units: Units, gate
 
 
 def by_street(inputs: TravelInputs, volume: Floats) -> pd.DataFrame:
-    """For each named street with any load: its `peak` and its `meters` of travel, the most traveled first."""
+    """For each named street with any load: its `peak`, on which `link`, and its `meters` of travel, the most first."""
     links = pd.DataFrame(
         {"name": inputs.link_names(), "peak": volume, "meters": volume * inputs.graph().length_m}
     )
-    streets = links[(links.name != "") & (volume > 0)].groupby("name").agg({"peak": "max", "meters": "sum"})
+    streets = (
+        links[(links.name != "") & (volume > 0)]
+        .groupby("name")
+        .agg(peak=("peak", "max"), link=("peak", "idxmax"), meters=("meters", "sum"))
+    )
     return streets.sort_values("meters", ascending=False, kind="stable")
 
 

@@ -71,7 +71,7 @@ def _common(whole: Incidents, filter: Filter) -> Filter:
         # A name that has left the data stays, since dropping the last one would mean "all".
         if names := list(dict.fromkeys([*names, *getattr(filter, name)])):
             bound = state.bound(
-                state.key_of(name), list(getattr(filter, name)), partial(_with, name, filter.geography)
+                state.key_of(name), list(getattr(filter, name)), partial(with_names, name, filter.geography)
             )
             st.multiselect(title, names, placeholder=f"All {name}", select_all=False, **_BARE, **bound)
     if len(offered) > 1:
@@ -94,7 +94,7 @@ def _common(whole: Incidents, filter: Filter) -> Filter:
     return filter
 
 
-def _with(name: str, geography: str | None, filter: Filter, values: list[str]) -> Filter:
+def with_names(name: str, geography: str | None, filter: Filter, values: list[str]) -> Filter:
     """Areas keep the geography that they were chosen under, though a later layer becomes the usual one."""
     pinned = {"geography": geography} if name == "areas" and geography != FILE_AREA else {}
     return Filter.of(filter.given | pinned | {name: values})

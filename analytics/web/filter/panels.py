@@ -91,7 +91,7 @@ def center_on(context: Context, center: str) -> None:
     try:
         center_of(context.whole, center)
     except UnknownPlace as unknown:
-        st.session_state[_NOT_FOUND] = center, unknown.nearest
+        st.session_state[_NOT_FOUND] = center, unknown
     else:
         state.change(lambda now: replace(now, near=(center,), radius_m=radius_m(context, now)))
 
@@ -109,16 +109,16 @@ def _place(context: Context, filter: Filter) -> None:
             state.change(lambda now: now.without("near", "radius_m"))
 
     radius_box(context, filter, "radius")
-    sought, nearest = st.session_state.get(_NOT_FOUND) or ("".join(filter.near[:1]), None)
-    hint = "An address, a store's name, or a case number"
+    sought, unknown = st.session_state.get(_NOT_FOUND) or ("".join(filter.near[:1]), None)
+    hint = "An address, two streets, a store's name, or a case number"
     actions.text(
         st.text_input, "Of this place", sought, typed, key="control:near", placeholder=hint, max_chars=200
     )
-    if nearest is not None:
+    if unknown is not None:
         st.caption(
-            f"No incident has exactly that address. {'Choose one of these:' if nearest else 'Click the map.'}"
+            escape(f"{unknown.cause} {'Choose one of these:' if unknown.nearest else 'Click the map.'}")
         )
-        for address in nearest:
+        for address in unknown.nearest:
             actions.button(escape(address), partial(center_on, context, address), key=f"center:{address}")
     with st.container(horizontal=True):
         for label, tool, icon in (

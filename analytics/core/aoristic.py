@@ -16,7 +16,7 @@ WEEK_HOURS = 168
 def week_weights(windows: pd.DataFrame) -> Floats:
     """A 7 × 24 array, from Monday at 00:00, that sums to the number of incidents.
 
-    `windows` is the result of sql/overview/time_windows.sql. A window adds `per_hour` to every hour from the
+    `windows` is the result of sql/incidents/time_windows.sql. A window adds `per_hour` to every hour from the
     one it `opens` in up to the one it `closes` in, less the part of the first `before` it opens, plus the part
     of the last that it lasts `after`. Whole weeks of a long window add `everywhere` to all hours.
     """

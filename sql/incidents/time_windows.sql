@@ -1,5 +1,5 @@
 -- The incidents' time windows, summed by the hours of the week in which they open and close.
--- analytics/overview/methods/aoristic.py explains the sums. A time with no end is a window of one second.
+-- analytics/core/aoristic.py explains the sums. A time with no end is a window of one second.
 WITH windows AS (
     SELECT
         -- The epoch began on a Thursday. The extra weeks keep earlier times positive.

@@ -1,0 +1,1 @@
+"""Hot streets, and the geocoding of addresses."""

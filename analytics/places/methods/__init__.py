@@ -1,0 +1,1 @@
+"""The numerics of hot streets."""

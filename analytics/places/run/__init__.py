@@ -1,0 +1,1 @@
+"""Data and options to hot streets, and to the report on geocoding."""

@@ -1,0 +1,1 @@
+SELECT DISTINCT address FROM stored WHERE lon IS NULL AND address IS NOT NULL ORDER BY address
