@@ -66,3 +66,11 @@ class Visitor:
                 received.append(tab.recv(600, decode=False))
                 if ForwardMsg.FromString(received[-1]).HasField("script_finished"):
                     return b"".join(received)
+
+    def fetch(self, path: str) -> tuple[bytes, str]:
+        """The bytes as they travel, and how long a browser may keep them."""
+        connection = http.client.HTTPConnection("127.0.0.1", self.port)
+        connection.request("GET", path, headers={"Cookie": self.cookie, "Accept-Encoding": "gzip"})
+        response = connection.getresponse()
+        assert response.status == http.HTTPStatus.OK
+        return response.read(), response.getheader("Cache-Control", "")

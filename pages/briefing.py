@@ -25,8 +25,10 @@ if (chosen := briefing.current(mine)).entries:
         )
 
     with st.container(horizontal=True, vertical_alignment="center"):
-        file = Download("Download the briefing", f"briefing-{date.today()}.html", lambda: html().encode())
-        downloads.button(file, primary=True, after_edits=True)
+        file = Download(
+            "Download the briefing", f"briefing-{date.today()}.html", lambda: html().encode(), primary=True
+        )
+        downloads.button(file, after_edits=True)
         preview = st.toggle("Preview")
     with st.container():
         if preview:

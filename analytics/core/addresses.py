@@ -107,6 +107,7 @@ def street(text: str) -> Street:
     return Street("".join(words), type, frozenset(directions))
 
 
+@lru_cache(maxsize=1024)
 def town(text: str) -> str:
     return "".join(_tokens(_NOT_A_TOWN.sub("", text.upper())))
 
@@ -165,6 +166,7 @@ def _is_place(part: str) -> bool:
     return bool(_NUMBER.fullmatch(part) or (_CROSSING.search(part) and street(part).type))
 
 
+@lru_cache(maxsize=2**17)
 def _is_type(text: str) -> bool:
     """As in 42 ST and 5 AVE N, where the number is the name."""
     first, *rest = _tokens(text) or [""]

@@ -1,5 +1,6 @@
 """Caches costly results, so that a view which someone computed is not computed again."""
 
+import io
 import pickle
 import threading
 from collections.abc import Callable, Hashable
@@ -14,10 +15,29 @@ R = TypeVar("R")
 BUDGET_BYTES = 512 * 2**20
 
 
+class _Measure(pickle.Pickler):
+    """Pickles all but shapes, which are slow to pickle and quick to count."""
+
+    shapes: list[object]
+
+    def reducer_override(self, value: object) -> Any:
+        if not type(value).__module__.startswith("shapely.geometry"):
+            return NotImplemented
+        self.shapes.append(value)
+        return int, ()
+
+
 def _size(value: object) -> int:
     arrays: list[pickle.PickleBuffer] = []
-    rest = pickle.dumps(value, protocol=5, buffer_callback=arrays.append)
-    return 1024 + len(rest) + sum(memoryview(array).nbytes for array in arrays)
+    measure = _Measure(rest := io.BytesIO(), protocol=5, buffer_callback=arrays.append)
+    measure.shapes = []
+    measure.dump(value)
+    size = 1024 + rest.tell() + sum(memoryview(array).nbytes for array in arrays)
+    if measure.shapes:
+        import shapely
+
+        size += int((200 + 24 * shapely.get_num_coordinates(measure.shapes)).sum())
+    return size
 
 
 _results: cachetools.LRUCache[Any, Any] = cachetools.LRUCache(BUDGET_BYTES, getsizeof=_size)

@@ -45,7 +45,10 @@ def sheet(context: Context, options: SheetOptions) -> Finding:
     found = patrol_sheet(incidents, options, stored_layers(context))
     shown = sheet_map(found, backdrop(context), context.units)
     page = Download(
-        "Sheet to print", "patrol-sheet.html", lambda: sheet_html(found, incidents, shown).encode()
+        "Sheet to print",
+        "patrol-sheet.html",
+        lambda: sheet_html(found, incidents, shown).encode(),
+        primary=True,
     )
     return Finding(
         boxes.sentence(found.forecast),

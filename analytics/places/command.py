@@ -31,7 +31,7 @@ def streets(source: IncidentInput, options: StreetOptions, out: LayerOut = None)
     facts = {
         "on_segments": found.count("segment"),
         "at_intersections": found.count("intersection"),
-        "off_street": found.off_street,
+        "off_street": found.off_street["incidents"].sum(),
         "unlocated": found.unlocated,
         "concentration": [*map(asdict, found.concentration)],
         "recent": found.recent,

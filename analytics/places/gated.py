@@ -30,7 +30,7 @@ def ranking(context: Context, gate: Gate, options: StreetOptions) -> Ranking:
     found = hot_streets(incidents, options)
     ranked, notes = found.ranked, [views.method_note(found)]
     if gate.closed:
-        counts = gate.counts([*ranked["incidents"], found.off_street], 0)[:-1]
+        counts = gate.counts([*ranked["incidents"], found.off_street["incidents"].sum()], 0)[:-1]
         ranked = ranked[~np.isnan(counts)].drop(columns=["recent", "earlier", "address"], errors="ignore")
         gate.require(ranked["incidents"].sum())
     else:

@@ -45,24 +45,38 @@ def _changes(found: HotStreets) -> str:
         return ""
     counts = found.ranked["status"].value_counts()
     changed = [f"{counts[status]:,} {status}" for status in ("new", "rising", "cooling") if status in counts]
-    when = words.days(*found.recent)
-    return f"For {when}, places that changed beyond chance: {words.listed(changed) or 'none'}."
+    beyond = f"beyond chance over {words.days(*found.recent)}"
+    return (
+        f"Places that changed {beyond}: {words.listed(changed)}."
+        if changed
+        else f"No place changed {beyond}."
+    )
 
 
 def counts_note(found: HotStreets, options: StreetOptions, units: Units) -> str:
-    left_out = f" Left out: {words.counted(found.unlocated, 'incident')} without a place." * bool(
+    off = found.off_street["incidents"]
+    said = [
+        f"{found.count('segment'):,} incidents are on blocks, {found.count('intersection'):,} at intersections, and "
+        f"{off.sum():,} off the street, over {units.distance(options.reach_m)} from any."
+    ]
+    # A mall stands far from its street, and may be the busiest place of all.
+    if len(off) and off.max() >= max(FEWEST, found.ranked["incidents"][: options.top].min()):
+        spot = found.spots.loc[off.idxmax()]
+        where = spot["address"] if pd.notna(spot["address"]) else f"{spot['lat']:.5f}, {spot['lon']:.5f}"
+        said.append(f"Of those, {off.max():,} are at {where}.")
+    said += [f"Left out: {words.counted(found.unlocated, 'incident')} without a place."] * bool(
         found.unlocated
     )
-    return (
-        f"{found.count('segment'):,} incidents are on blocks, {found.count('intersection'):,} at intersections, and "
-        f"{found.off_street:,} off the street, over {units.distance(options.reach_m)} from any.{left_out}"
-    )
+    said += [
+        "The addresses are rounded, so all the incidents of a hundred numbers are on one block."
+    ] * found.rounded
+    return " ".join(said)
 
 
 def method_note(found: HotStreets) -> str:
     among = f"The {found.places:,} blocks and intersections within the incidents' outline are compared."
     if not found.recent:
-        return f"{among} No status is given: that takes {FEWEST_DAYS} days or more, some of them before the recent ones."
+        return f"{among} No status is given: that takes {FEWEST_DAYS} days or more, not all of them recent."
     return (
         f"{among} New, rising and cooling set the recent days against the earlier ones, and against the other places. "
         f"Chronic is busier than chance for most of the time. A status takes {FEWEST} incidents or more."
@@ -99,10 +113,12 @@ def street_features(layer: pd.DataFrame) -> Features:
 def matches_sentence(found: Matches, noun: str = "incident") -> str:
     if not found.lacking:
         return f"Every {noun} has coordinates of its own, so none is placed by its address."
+    reasons = found.rows[found.rows["match"] == UNPLACED].groupby("reason")["incidents"].sum()
+    why = f" The commonest reason: {reasons.idxmax()}." if 2 * found.placed < found.lacking else ""
     return (
         f"Of the {words.counted(found.lacking, noun)} without coordinates, {found.placed:,} "
         f"({_rate(found.placed / found.lacking)}%) are placed by their address, and "
-        f"{found.count(UNPLACED):,} are unplaced."
+        f"{found.count(UNPLACED):,} are unplaced.{why}"
     )
 
 
@@ -114,7 +130,10 @@ def agreement_note(tested: tuple[int, float], units: Units) -> str:
 
 
 def kind_table(found: Matches) -> pd.DataFrame:
-    rows = [(MATCHES[match], count, _rate(count / found.count())) for match, count in found.by_kind().items()]
+    rows = [
+        (MATCHES[match], count, words.significant(100 * count / found.count(), 3))
+        for match, count in found.by_kind().items()
+    ]
     return pd.DataFrame(rows, columns=["Placed by", "Incidents", "Share (%)"])
 
 

@@ -29,10 +29,10 @@ _CHOSEN = "address to place"
 
 
 def summary(dataset: Dataset) -> None:
-    """A line for the dataset's report, if any address was looked up."""
-    if "geocoded" in dataset.item.files:
+    """A line for the dataset's report, if addresses were looked up, or could be."""
+    if (found := matches_in(dataset)).placed or len(found.unplaced()):
         with st.container(horizontal=True, vertical_alignment="center"):
-            st.markdown(escape(views.matches_sentence(matches_in(dataset))), width="content")
+            st.markdown(escape(views.matches_sentence(found)), width="content")
             actions.button(
                 "See the addresses", partial(controls.put_in_tab, "data.part", ["addresses"]), key="addresses"
             )
@@ -85,7 +85,11 @@ def _unplaced(dataset: Dataset, context: Context, rows: pd.DataFrame) -> None:
         marked=texts.index(chosen) if chosen in texts else None,
     )
     tables.table(shown, clicks=clicks if editable else None, height=min(245, 35 * len(shown) + 38))
-    if editable and chosen in texts:
+    if editable and chosen in texts and not addresses.parse(str(chosen)).written:
+        show.problem(
+            f"“{chosen}” does not say where anything happened, so any one point for it would be wrong."
+        )
+    elif editable and chosen in texts:
         _placing(dataset, context, str(chosen))
 
 

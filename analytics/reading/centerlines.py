@@ -26,6 +26,8 @@ _NAME = r"name|\bnam\b|\bnm\b|street|^(road|label|st label|nom|nombre|calle)$"
 _NO_NAME = (
     r"\b(id|type|code|class|num|number|no|from|to|cross|left|right|l|r|f|t)\b|mcd|city|town|count|owner|muni"
 )
+_NAMELESS = r"^(?:un-?named|unknown|no ?name|none|null)\b"
+_NO_STREET = r"\b(?:ramp|drwy|driveway|median|crossover)$"
 _TOWN = r"city|town|muni|mcd|community|postal ?(name|place)"
 _FILLER = (
     r"(address|addr|add|adr|ad|a|hn|house|number|num|no|range|potential|theoretical|theo|actual|block|p)*"
@@ -53,7 +55,11 @@ def read_centerlines(layer: "gpd.GeoDataFrame", label: str | None = None) -> Cen
     for header in cells:
         other = re.search(_OTHER_NAME, words(header))
         groups[other[0] if other else ""].append(header)
-    names = whole_names(cells[groups.pop("", [])], label).map(addresses.titled).to_numpy(object)
+    names = whole_names(cells[groups.pop("", [])], label).map(addresses.titled)
+    names = names.mask(names.str.contains(_NAMELESS, case=False), "").to_numpy(object)
+    roads = np.where(
+        pd.Series(names).str.contains(_NO_STREET, case=False), Road.SERVICE, _roads(cells, names, lines)
+    )
     aliases = [
         whole_names(cells[headers], name_column(cells[headers]) or headers[0]) for headers in groups.values()
     ]
@@ -62,7 +68,7 @@ def read_centerlines(layer: "gpd.GeoDataFrame", label: str | None = None) -> Cen
         names,
         _by_row(aliases, len(layer)),
         _towns(cells),
-        _roads(cells, names, lines),
+        roads,
         _ranges(cells),
         osm.CREDIT * osm.is_source_of(layer),
     )
@@ -195,10 +201,10 @@ def _ranges(cells: pd.DataFrame) -> pd.DataFrame:
             for h, text in squashed.items()
             if len(text) < 40 and re.fullmatch(form, text) and (side or len(text) > 4)
         )
-        values = (
-            pd.to_numeric(cells[header].str.replace(r"(?<=\d)-", "", regex=True), errors="coerce")
-            for header in headers
+        whole = (
+            cells[header].where(cells[header].str.fullmatch(r"[0-9][0-9-]*(\.0+)?")) for header in headers
         )
+        values = (each.str.replace("-", "").astype("float64[pyarrow]").astype(float) for each in whole)
         return [each.where(each.between(1, 999_999)) for each in values]
 
     found: list[pd.DataFrame] = []

@@ -8,7 +8,7 @@ import zipfile
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
@@ -26,6 +26,10 @@ LAYER_FORMATS = {
     ".mif": ("MapInfo", "MapInfo File"),
     ".gpkg": ("GeoPackage", "GPKG"),
 }
+# Outer rings run counterclockwise, and there is no crs member.
+_RFC_7946: dict[str, Any] = {"RFC7946": "YES", "COORDINATE_PRECISION": 12}
+# The first version of MapInfo that knew each.
+_MIF_VERSIONS = {rb'^Charset "UTF-8"| LargeInt\s*$': 1520, rb"^MultiPoint": 650}
 LONGEST_REMARK = 170  # bytes, of the 255 that a file's name may have
 
 
@@ -36,6 +40,7 @@ class Download:
     label: str
     filename: str
     build: Callable[[], bytes]
+    primary: bool = False  # it is what the finding is for
 
     def of(self, selection: str) -> "Download":
         """With the filter's words in its name, as far as a name can hold them."""
@@ -79,9 +84,30 @@ def layer_files(layer: "gpd.GeoDataFrame", filename: str) -> dict[str, bytes]:
             inside = layer.geometry.representative_point()
             table = table.assign(lon=inside.x.round(6), lat=inside.y.round(6))
         return {filename: csv_bytes(table)}
+    options = {".geojson": _RFC_7946}.get(extension, {})
+    if extension == ".mif":
+        layer, options = _for_mapinfo(layer)
     with scratch_folder() as folder:
-        layer.to_file(folder / filename, driver=LAYER_FORMATS[extension][1], index=False)
-        return {path.name: path.read_bytes() for path in sorted(folder.iterdir())}
+        layer.to_file(folder / filename, driver=LAYER_FORMATS[extension][1], index=False, **options)
+        files = {path.name: path.read_bytes() for path in sorted(folder.iterdir())}
+    return files | ({filename: _versioned(files[filename], layer)} if extension == ".mif" else {})
+
+
+def _for_mapinfo(layer: "gpd.GeoDataFrame") -> tuple["gpd.GeoDataFrame", dict[str, Any]]:
+    """With no newer type or character set than its content needs, so that an old MapInfo opens it too."""
+    whole = layer.select_dtypes("integer")
+    small = {name: "Int32" for name in whole if not (whole[name].abs() >= 2**31).any()}
+    plain = layer.drop(columns=layer.geometry.name).to_csv().isascii()
+    return layer.astype(small), {} if plain else {"layer_options": {"ENCODING": "UTF-8"}}
+
+
+def _versioned(mif: bytes, layer: "gpd.GeoDataFrame") -> bytes:
+    """GDAL's version number misses some of what it writes."""
+    first, _, rest = mif.partition(b"\n")
+    needed = (version for pattern, version in _MIF_VERSIONS.items() if re.search(pattern, rest, re.M | re.I))
+    points = layer.count_coordinates().max()
+    large = 800 * (points > 1_048_572) or 450 * (points > 32_767)
+    return b"Version %d\n" % max(int(first.split()[1]), large, *needed) + rest
 
 
 def zip_bytes(files: Mapping[str, bytes]) -> bytes:

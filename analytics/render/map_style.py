@@ -57,7 +57,7 @@ def map_style(
         "text-radial-offset": 0.45,
         "text-font": ["bold"],
         "text-size": 15,
-        "text-padding": 0,
+        "text-padding": 1.5,
         "symbol-sort-key": ["get", "turn"],
     }
     paint = halo | {"text-color": ink, "text-halo-width": 2}

@@ -143,14 +143,14 @@ class Map:
         own = [layer for layer in self.drawn() if any(layer is mine for mine in self.layers)]
         boxes = np.array([self.focus] if self.focus else [layer.bounds() for layer in own or self.drawn()])
         low, high = np.nanmin(boxes[:, :2], axis=0), np.nanmax(boxes[:, 2:], axis=0)
-        middle, half = (low + high) / 2, np.maximum((high - low) / 2, 0.003)
+        middle, half = (low + high) / 2, np.maximum((high - low) / 2, 0.0018)
         (west, south), (east, north) = middle - half, middle + half
         return west, south, east, north
 
     def labels(self) -> list[tuple[list[float], str]]:
         """What is written on the map, and where. Where there is no room for all, the first are written."""
         return [
-            (shapely.get_coordinates(shapely.point_on_surface(shape))[0].tolist(), str(label))
+            (_middle(shape), str(label))
             for layer in reversed(self.drawn())
             if isinstance(layer, Features) and layer.labels is not None
             for shape, label in zip(layer.geometry, layer.labels, strict=True)
@@ -160,12 +160,15 @@ class Map:
     def bases(self) -> list[BaseMap]:
         return [layer for layer in self.drawn() if isinstance(layer, BaseMap)]
 
-    def zoomed(self, shape: Any, across_m: float) -> "Map":
-        """With the view on a shape, and at least so wide."""
-        middle = shape.envelope.centroid
-        around = circle_bounds(middle.x, middle.y, across_m / 2)
-        west, south, east, north = shapely.total_bounds([shape, shapely.box(*around)])
-        return replace(self, focus=(west, south, east, north))
+    def close_up(self, at: int, across_m: float) -> "Map":
+        """On one feature of the top layer, and at least so wide. It loses its label, which would hide a street's."""
+        *under, top = self.layers
+        assert isinstance(top, Features)
+        middle = top.geometry[at].envelope.centroid
+        around = shapely.box(*circle_bounds(middle.x, middle.y, across_m / 2))
+        west, south, east, north = shapely.total_bounds([top.geometry[at], around])
+        labels = top.labels and [*top.labels[:at], "", *top.labels[at + 1 :]]
+        return replace(self, layers=[*under, replace(top, labels=labels)], focus=(west, south, east, north))
 
     def legend(self) -> list[LegendEntry]:
         entries = []
@@ -208,6 +211,11 @@ def mercator(lonlat: Floats) -> Floats:
     """Web Mercator, in radians."""
     lon, lat = np.radians(lonlat).T
     return np.column_stack([lon, np.arcsinh(np.tan(lat))])
+
+
+def _middle(shape: Any) -> list[float]:
+    is_line = shapely.get_dimensions(shape) == 1
+    return list((shape.interpolate(0.5, normalized=True) if is_line else shape.point_on_surface()).coords[0])
 
 
 def _stretched(rows: Floats, count: int) -> Floats:

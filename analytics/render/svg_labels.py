@@ -10,7 +10,7 @@ import shapely
 
 from analytics.core.arrays import Floats
 
-_LETTER = 0.58  # a generous width, for a height of 1
+_LETTER = 0.55  # a width, for a height of 1
 _AROUND = [(0, -1), (1, 0), (-1, 0), (0, 1), (1, -1), (-1, 1), (-1, -1), (1, 1)]
 
 
@@ -51,7 +51,7 @@ def _stretches(line: Any, length: float, size: float) -> Iterator[tuple[Any, Flo
     for part in sorted(shapely.get_parts(line), key=lambda part: -part.length)[:3]:
         span = min(length, part.length)
         starts = (part.length - span) * np.array(
-            [0.5, 0.35, 0.65, 0.2, 0.8, 0.05, 0.95] * (span > 0.6 * length)
+            [0.5, 0.35, 0.65, 0.2, 0.8, 0.08, 0.92, 0.02, 0.98] * (span > 0.6 * length)
         )
         ends = (
             shapely.get_coordinates(shapely.line_interpolate_point(part, starts + step)) for step in (0, span)
@@ -61,7 +61,7 @@ def _stretches(line: Any, length: float, size: float) -> Iterator[tuple[Any, Flo
                 middle, way = (one + other) / 2, (other - one) / chord * (1 if other[0] >= one[0] else -1)
                 text = shapely.LineString([middle - way * length / 2, middle + way * length / 2])
                 yield (
-                    text.buffer(size * 0.7, cap_style="flat"),
+                    text.buffer(size * 0.6, cap_style="flat"),
                     middle,
                     float(np.degrees(np.arctan2(*way[::-1]))),
                 )

@@ -13,6 +13,7 @@ from analytics.render.maps import Features, Map, Surface, mercator
 from analytics.render.svg_labels import Labels
 
 WIDTH, HEIGHT = 900, 600
+CLOSE_ZOOM = 14.5
 
 ToPixels = Callable[[Floats], Floats]
 
@@ -40,9 +41,17 @@ def svg_map(map: Map, units: Units, width: int = WIDTH, height: int = HEIGHT) ->
     corner = pixels(bar) - pixels(bar)[1] + (8, height - 6)
     parts.append(f'<path d="{_path(corner)}" fill="none" stroke="#222" stroke-width="1.5"/>')
     labels.beside(length, corner[[1, 2]].mean(axis=0), 11)
-    for place, label in map.labels():
-        labels.beside(label, pixels(np.array([place]))[0], 16, gap=5)
-    for pen, name, shape in sorted(seen, key=lambda row: (list(PENS).index(row[0]), -row[2].length)):
+    marked = [(pixels(np.array([place]))[0], label) for place, label in map.labels()]
+    labels.taken += [shapely.box(*at - 4, *at + 4) for at, _ in marked]
+    for at, label in marked:
+        labels.beside(label, at, 16, gap=5)
+
+    def importance(row: tuple[str, str, Any]) -> tuple[float, ...]:
+        """Close up, the streets in the middle are the ones that the map is about."""
+        away = row[2].distance(frame.centroid) // 20 if zoom >= CLOSE_ZOOM else 0
+        return away, list(PENS).index(row[0]), -row[2].length
+
+    for pen, name, shape in sorted(seen, key=importance):
         if name and zoom >= PENS[pen].named_from and PENS[pen].dashed:
             labels.beside(name, shapely.get_coordinates(shape)[0], 13, AREA_INK, gap=0)
         elif name and zoom >= PENS[pen].named_from:

@@ -59,11 +59,10 @@ class Centerlines:
     @cached_property
     def directory(self) -> Directory:
         entries, streets = defaultdict[Hashable, list[Entry]](list), self._streets
+        lines = shapely.line_merge(self.projection.project(self.lines), directed=True).tolist()
         for row, side, first, last in self.ranges.to_numpy().tolist():
-            enter(entries, streets[row], Entry(first, last, row, side, 1, self.towns[row]))
-        lines = shapely.line_merge(self.projection.project(self.lines), directed=True)
-        shapes = np.r_[lines, shapely.points(self.graph.nodes)]
-        return Directory(self.projection, shapes, set().union(*streets), entries, self._crossings)
+            enter(entries, streets[row], Entry(first, last, lines[row], side, 1, self.towns[row]))
+        return Directory(self.projection, set().union(*streets), entries, self._crossings)
 
     @cached_property
     def _streets(self) -> list[set[Street]]:
@@ -84,4 +83,7 @@ class Centerlines:
         mine, theirs = (self._junctions.get(each, {}) for each in (one, other))
         # Two names of one street do not cross.
         shared = sorted(node for node in mine.keys() & theirs.keys() if mine[node] != theirs[node])
-        return [Entry(0, 0, len(self.lines) + node, towns=self.towns[min(mine[node])]) for node in shared]
+        return [
+            Entry(0, 0, shapely.Point(self.graph.nodes[node]), towns=self.towns[min(mine[node])])
+            for node in shared
+        ]

@@ -38,7 +38,7 @@ class Entry(NamedTuple):
 
     first: int
     last: int
-    shape: int
+    shape: Any  # in meters
     side: int = 0  # 1 is left and −1 right
     weight: int = 1
     towns: Collection[str] = ()
@@ -49,10 +49,9 @@ Crossings = Callable[[Street, Street], list[Entry]]
 
 @dataclass(frozen=True, eq=False)
 class Directory:
-    """`shapes` are in meters. `share` is how much of what fits an address must agree."""
+    """`share` is how much of what fits an address must agree."""
 
     projection: Projection
-    shapes: NDArray[Any]
     streets: Collection[Street]
     entries: Mapping[Hashable, list[Entry]]  # by street and hundred, or by a pair of streets
     crossings: Crossings | None = None  # where `entries` has no pairs
@@ -65,22 +64,22 @@ class Directory:
     ) -> Self:
         projection, entries = Projection.around(*lonlat.T), defaultdict[Hashable, list[Entry]](list)
         counts = np.broadcast_to(weights, len(addresses)).tolist()
-        for at, (each, weight) in enumerate(zip(addresses, counts, strict=True)):
-            entry = Entry(each.low or 0, each.high or 0, at, 0, weight, (each.town,))
+        shapes = shapely.points(projection.to_meters(*lonlat.T))
+        for each, shape, weight in zip(addresses, shapes, counts, strict=True):
+            entry = Entry(each.low or 0, each.high or 0, shape, 0, weight, (each.town,))
             if len(each.written) == 2:
                 entries[frozenset(each.streets)].append(entry)
             elif each.low is not None:
                 enter(entries, each.streets, entry)
         streets = {one for each in addresses for one in each.streets}
-        shapes = shapely.points(projection.to_meters(*lonlat.T))
-        return cls(projection, shapes, streets, entries, None, share)
+        return cls(projection, streets, entries, None, share)
 
     def place(self, addresses: Sequence[Address], *, same: bool, home: str) -> pd.DataFrame:
         """The `lon` and `lat` of each, whether it took a `near` spelling, and otherwise the `reason`.
 
         With `same`, only that very address counts. `home` is the town that an entry without one lies in.
         """
-        reasons, near, rows = [], [], []
+        reasons, near, rows, shapes = [], [], [], []
         for at, address in enumerate(addresses):
             streets = [
                 ([one] * (one in self.streets), False) if same else self._like(one) for one in address.streets
@@ -92,9 +91,10 @@ class Directory:
             reasons.append(SEVERAL if local else OTHER_TOWN if fitting else missing if known else NO_STREET)
             near.append(any(guessed for _, guessed in streets))
             rows += [(at, *row) for row in _positions(address, local)]
+            shapes += [each.shape for each in local]
         found = pd.DataFrame({"lon": np.nan, "lat": np.nan, "near": near, "reason": reasons})
         if rows:
-            sure, xy = self._agreed(*np.array(rows).T)
+            sure, xy = self._agreed(np.array(shapes, object), *np.array(rows).T)
             found.loc[sure, ["lon", "lat"]], found.loc[sure, "reason"] = self.projection.to_degrees(xy), ""
         return found
 
@@ -159,8 +159,8 @@ class Directory:
 
     def _agreed(
         self,
+        shapes: Any,
         owner: Any,
-        shape: Any,
         along: Floats,
         side: Floats,
         weight: Floats,
@@ -168,7 +168,7 @@ class Directory:
         reach_m: Floats,
     ) -> tuple[NDArray[Any], Floats]:
         """The addresses whose entries agree, and where the best of each lies."""
-        owner, xy = owner.astype(int), _points(self.shapes[shape.astype(int)], along, side)
+        owner, xy = owner.astype(int), _points(shapes, along, side)
         order = np.lexsort((-weight, gap, owner))
         owners, first = np.unique(owner[order], return_index=True)
         best, turn = order[first], np.searchsorted(owners, owner)
@@ -202,7 +202,7 @@ def _positions(address: Address, entries: list[Entry]) -> Iterable[tuple[float, 
         along = (number - each.first) / (each.last - each.first) if each.first != each.last else 0.5
         is_block = low < high or (each.first != each.last and not each.side)
         reach_m = ONE_BLOCK_M if is_block else ONE_PLACE_M
-        yield each.shape, along, each.side * (low == high), each.weight, _gap(each, number, number), reach_m
+        yield along, each.side * (low == high), each.weight, _gap(each, number, number), reach_m
 
 
 def _points(shapes: NDArray[Any], along: Floats, side: Floats) -> Floats:

@@ -67,14 +67,16 @@ class Gazetteer:
         named = zip(_COMPASS[::2], map(self._landmark, ends), strict=True)
         return words.listed([f"{way} to {name}" for way, name in named if name])
 
-    def _landmark(self, place: Floats) -> str:
+    def _landmark(self, place: Floats, on: str = "") -> str:
+        """The nearest intersection or block. On a street, the nearest that crosses it comes first."""
         if self.streets and len((blocks := self.streets.blocks).corners):
             offsets = blocks.corners[["x", "y"]].to_numpy() - self.streets.projection.to_meters(*place)
-            gap_m = np.hypot(*offsets.T)
-            if gap_m.min() <= NEAR_M and (
-                name := blocks.places["name"][blocks.corners["place"][gap_m.argmin()]]
-            ):
-                return str(name)
+            gap_m, own = np.hypot(*offsets.T), street(on).name
+            near = blocks.corners.assign(gap_m=gap_m)[gap_m <= 2 * NEAR_M].sort_values("gap_m")
+            crossing = near[np.array([own in names for names in near["names"]], bool)]
+            for at in [*crossing["place"][:1], *near["place"][near["gap_m"] <= NEAR_M][:1]]:
+                if name := blocks.places["name"][at]:
+                    return " & ".join(part for part in name.split(" & ") if street(part).name != own)
         near = self._nearby(place, NEAR_M)
         return in_a_sentence(near["block"].iloc[0]) if len(near) else ""
 
@@ -82,7 +84,7 @@ class Gazetteer:
         """A street that nothing crosses is found by what is near it."""
         assert self.streets
         alone, name = (self.streets.blocks.places[column][at] for column in ("street", "name"))
-        landmark = name and name == alone and self._landmark(place)
+        landmark = name and name == alone and self._landmark(place, name)
         return f"{name} near {landmark}" if landmark else str(name)
 
     def _by_streets(self, lonlat: Floats, addresses: list[Address]) -> list[str]:

@@ -44,7 +44,7 @@ class Ticket:
 TICKETS: WeakValueDictionary[str, Ticket] = WeakValueDictionary()
 
 
-def button(download: Download, key: str = "", *, primary: bool = False, after_edits: bool = False) -> None:
+def button(download: Download, key: str = "", *, after_edits: bool = False) -> None:
     """`key` tells apart two downloads with the same file name. One `after_edits` waits for what was just typed."""
     granted = access.current()
     mine: dict[tuple[str, str], Ticket] = st.session_state.setdefault("tickets", {})
@@ -60,5 +60,5 @@ def button(download: Download, key: str = "", *, primary: bool = False, after_ed
         f"/download/{id}",
         on_click=actions.after_edits(clicked.set) if clicked else "ignore",
         icon=":material/download:",
-        type="primary" if primary else "secondary",
+        type="primary" if download.primary else "secondary",
     )

@@ -87,6 +87,8 @@ def parts(result: Finding, context: Context, key: str) -> None:
     """Draw a finding without a heading. `key` is unique on the page."""
     behind = result.behind if opening.allowed() else Behind()
     _lead(result, key)
+    for download in (each for each in result.downloads if each.primary):
+        downloads.button(download, key)
     if result.figures:
         with st.container(horizontal=True, gap="medium"):
             for (label, value), filter in zip_longest(result.figures, behind.figures):
@@ -113,9 +115,9 @@ def parts(result: Finding, context: Context, key: str) -> None:
     hint = f"Click in the {words.either(clickable)} to open those incidents." * bool(clickable)
     if notes := " ".join([_PIN_HINT if pin else hint, *result.notes]).strip():
         st.caption(escape(notes))
-    if result.downloads:
+    if others := [each for each in result.downloads if not each.primary]:
         with st.container(horizontal=True):
-            for download in result.downloads:
+            for download in others:
                 downloads.button(download, key)
 
 
@@ -152,8 +154,8 @@ def _pinned_map(shown: Map, context: Context, pin: _Pin, behind: Callable[[int, 
     if row is not None:
         rank, shape = str(pin.rows.iloc[row, 0]), top.geometry[row]
         marked = Features("Picked", [shape], GREEN, size=top.sizes()[row] + 3, filled=False, labels=[rank])
-        others = replace(top, labels=[text if str(text) != rank else "" for text in top.labels or ()] or None)
-        shown = replace(shown, layers=[*shown.layers[:-1], others, marked]).zoomed(shape, CLOSE_UP_M)
+        shown = shown.close_up(row, CLOSE_UP_M)
+        shown = replace(shown, layers=[*shown.layers, marked])
     map(shown, context, pin.key, clicked=lambda _layer, at: pin.pick(at), version=row)
     if row is not None:
         with st.container(horizontal=True, vertical_alignment="center", key=f"picked-{pin.key}"):

@@ -136,11 +136,14 @@ def _remarks(forecaster: Forecaster, spots: HotSpots) -> tuple[list[str], list[s
         warnings.append(f"{outside:.0%} of the incidents lie outside the boundary, and were left out.")
     elif outside:
         notes.append("Left out the few incidents that lie outside the boundary.")
-    stacked = np.unique(past.xy @ (1, 1j), return_counts=True)[1].max()
-    if stacked > max(FEWEST_INCIDENTS, NOTABLE_SHARE * len(past)):
+    _, first, counts = np.unique(past.xy @ (1, 1j), return_index=True, return_counts=True)
+    if (stacked := counts.max()) > max(FEWEST_INCIDENTS, NOTABLE_SHARE * len(past)):
+        (box,) = spots.boxes.holding(past.xy[[first[counts.argmax()]]])
+        where = f", in box {box + 1}" if box >= 0 else ""
         warnings.append(
-            f"{words.percent(stacked / len(past))} of the incidents share one point. If it only stands in for "
-            "unknown places, such as a police station, pass over its box; it flatters the backtest too."
+            f"{words.percent(stacked / len(past))} of the incidents share one point{where}. "
+            "If it only stands in for unknown places, such as a police station, pass over its box; it flatters the "
+            "backtest too."
         )
     if (placed := len(spots.boxes)) < spots.study.boxes:
         notes.append(f"The model finds risk for only {placed:,} of the {spots.study.boxes:,} boxes.")

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from datetime import date, timedelta
 from importlib.resources import files
+from textwrap import shorten
 
 import jinja2
 import pandas as pd
@@ -20,8 +21,8 @@ from analytics.render.maps import Layer, Map
 from analytics.render.svg_map import svg_map
 from analytics.store.incidents import Incidents, described
 
-CLOSE_UP_M, MOST_OFFENSES = 420, 3
-PAGE_PIXELS, CLOSE_UP = (900, 1150), (190, 150)
+CLOSE_UP_M, MOST_OFFENSES = 400, 3
+PAGE_PIXELS, CLOSE_UP = (900, 1200), (190, 150)
 
 
 def sheet_map(sheet: Sheet, backdrop: Sequence[Layer], units: Units) -> Map:
@@ -48,7 +49,7 @@ def sheet_notes(sheet: Sheet) -> list[str]:
     hours = "within the shift " * bool(sheet.forecast.options.shift)
     return [
         f"The busiest hours and days are {hours}over the last {PEAK_DAYS} days, with their share of the incidents. "
-        f"Lately is {words.days(*sheet.lately)}, at any hour."
+        f"* This peak may be chance. Lately is {words.days(*sheet.lately)}, at any hour."
     ]
 
 
@@ -57,7 +58,7 @@ def sheet_html(sheet: Sheet, incidents: Incidents, shown: Map) -> str:
     result, table, units = sheet.forecast, sheet_table(sheet), incidents.wording.units
     first, shift = day_of(result.spots.start), result.options.shift
     across_m = max(CLOSE_UP_M, 2 * result.spots.study.box_m)
-    close_ups = (svg_map(shown.zoomed(box, across_m), units, *CLOSE_UP) for box in sheet.boxes.geometry)
+    close_ups = (svg_map(shown.close_up(at, across_m), units, *CLOSE_UP) for at in range(len(table)))
     addresses = (
         titled(text) if isinstance(text, str) else ""
         for text in sheet.boxes.get("address", [None] * len(table))
@@ -65,7 +66,7 @@ def sheet_html(sheet: Sheet, incidents: Incidents, shown: Map) -> str:
     template = files(__package__).joinpath("sheet.html").read_text(encoding="utf-8")
     page: jinja2.Template = jinja2.Template(template, autoescape=True, trim_blocks=True, lstrip_blocks=True)
     # The map takes the room that the places leave.
-    height = min(PAGE_PIXELS[1] - 230 - (CLOSE_UP[1] - 5) * -(-len(table) // 2), 600)
+    height = min(PAGE_PIXELS[1] - 170 - CLOSE_UP[1] * -(-len(table) // 2), 600)
     return page.render(
         district=words.listed([*map(words.area, incidents.filter.areas)])
         or ("Chosen area" if incidents.is_local else "All areas"),
@@ -88,7 +89,7 @@ def _peak(stop: Stop, which: int, spelled: Callable[[Peak], str]) -> str:
     if not stop.peaks:
         return "Too few to tell" if stop.timed else "The data has no times"
     peak = stop.peaks[which]
-    return f"{spelled(peak)} ({peak.share:.0%}{'' if peak.clear else ', may be chance'})"
+    return f"{spelled(peak)} ({peak.share:.0%}){'' if peak.clear else '*'}"
 
 
 def _hours(peak: Peak) -> str:
@@ -111,4 +112,5 @@ def _last(stop: Stop) -> str:
         return "None on file"
     row = stop.latest.iloc[0]
     hour = f", {row['start']:%H:%M}" * (row["precision"] in ("hour", "minute"))
-    return f"{row['offense'] if pd.notna(row['offense']) else 'Incident'}, {words.day(row['start'])}{hour}"
+    offense = f", {shorten(row['offense'], 40, placeholder='…')}" if pd.notna(row["offense"]) else ""
+    return f"{words.day(row['start'])}{hour}{offense}"

@@ -13,7 +13,7 @@ from analytics.core.log import say
 from analytics.errors import Question
 from analytics.reading import ReadOptions, Source
 from analytics.reading.addresses import read_addresses
-from analytics.spatial.geocoder import GIVEN, MATCHES, NO_ADDRESS, UNPLACED
+from analytics.spatial.geocoder import GIVEN, MATCHES, NO_ADDRESS, NO_SOURCE, UNPLACED
 from analytics.store.datasets import Dataset
 from analytics.store.incidents.places import GEOCODED, PlaceSources, known_places
 
@@ -71,7 +71,7 @@ def matches_in(dataset: Dataset) -> Matches:
         "stored": dataset.rows,
         "geocoded": dataset.item.files.get("geocoded") or GEOCODED.empty_table(),
     }
-    words = {"given": GIVEN, "unplaced": UNPLACED, "no_address": NO_ADDRESS}
+    words = {"given": GIVEN, "unplaced": UNPLACED, "no_address": NO_ADDRESS, "no_source": NO_SOURCE}
     return Matches(sql.query("places/matches", tables, counted=dataset.counts_unfounded, **words))
 
 

@@ -11,7 +11,7 @@ import shapely
 from analytics.analysis.coverage import coverage_of
 from analytics.analysis.gazetteer import gazetteer_of
 from analytics.core import words
-from analytics.core.addresses import Address, parse
+from analytics.core.addresses import Address, parse_all
 from analytics.core.arrays import Floats, Ints
 from analytics.core.cache import cached
 from analytics.core.calendar import Span, day_number
@@ -34,13 +34,17 @@ class HotStreets:
     """`ranked` has the places with any incident, the most first, by their number among the streets' places."""
 
     ranked: pd.DataFrame  # rank, kind, incidents, recent, earlier, status, length_m, and the busiest spot
-    spots: pd.DataFrame  # lon, lat, address, incidents, place
-    off_street: int
+    spots: pd.DataFrame  # lon, lat, address, incidents, place; −1 is off the street
+    rounded: bool  # whether the addresses are, to the hundred
     unlocated: int
     places: int  # in the study area
     concentration: list[Concentration]
     recent: Span | None
     warnings: list[str]
+
+    @property
+    def off_street(self) -> pd.DataFrame:
+        return self.spots[self.spots["place"] < 0]
 
     def count(self, kind: str) -> int:
         return int(self.ranked["incidents"][self.ranked["kind"] == kind].sum())
@@ -54,7 +58,8 @@ def hot_streets(incidents: Incidents, options: StreetOptions) -> HotStreets:
     incidents.require_places()
     blocks, spots = streets.blocks, incidents.query("places/spots")
     xy = streets.projection.to_meters(spots["lon"], spots["lat"])
-    parsed = {text: parse(text) for text in spots["address"].dropna().unique()}
+    addresses, rounded = parse_all(texts := spots["address"].dropna().unique().tolist())
+    parsed = dict(zip(texts, addresses, strict=True))
     spots["place"] = blocks.at(
         xy, [parsed.get(text, Address()) for text in spots["address"]], options.reach_m
     )
@@ -84,7 +89,7 @@ def hot_streets(incidents: Incidents, options: StreetOptions) -> HotStreets:
             "file may cover only part of the city."
         )
     unlocated = incidents.summary().incidents - located
-    return HotStreets(ranked, on, off, unlocated, len(places), found, recent, warnings)
+    return HotStreets(ranked, spots, rounded, unlocated, len(places), found, recent, warnings)
 
 
 def street_layer(incidents: Incidents, ranked: pd.DataFrame, gate: Gate = OPEN) -> gpd.GeoDataFrame:

@@ -16,7 +16,7 @@ from analytics.spatial.shapes import areas_at
 from analytics.store.datasets.dataset import KIND, Dataset, Point, all_datasets, find_dataset
 from analytics.store.datasets.tables import connected
 from analytics.store.incidents import Incidents
-from analytics.store.incidents.places import points_table
+from analytics.store.incidents.places import GEOCODED, points_table
 from analytics.store.items import Damaged
 from analytics.store.layer_guesses import area_key
 from analytics.store.layers import layer_naming, layers_of, load_layer, named_areas, place_sources
@@ -107,9 +107,7 @@ def save(
     kept: dict[str, sql.Source] = {
         table: file for table, file in files.items() if table not in ("rows", "geocoded")
     }
-    geocoded = place_sources(workspace, name, meta.get("by_hand", {})).geocoded(
-        rows, excluded=meta["excluded"]
-    )
+    geocoded = _geocoded(workspace, name, rows, meta)
     placed = geocoded.drop_null().select(["address", "lon", "lat"])
     groups, areas = meta["groups"], _point_areas(workspace, name, rows, placed)
     kept |= {"incidents": rows} | ({"geocoded": geocoded} if len(geocoded) else {})
@@ -128,6 +126,15 @@ def save(
             query = sql.statement("datasets/with_rules")
             kept |= {"rows": rows, "incidents": ruled.write(workspace, query, counted=counted)}
     return Dataset(workspace.save(KIND, name, kept, meta, amend=amend))
+
+
+def _geocoded(workspace: Workspace, name: str, rows: Path, meta: Mapping[str, Any]) -> pa.Table:
+    """It takes a layer, or exports both with and without coordinates. Otherwise a blank is the agency's own choice."""
+    sources = place_sources(workspace, name, meta.get("by_hand", {}))
+    mixed = len({"lon" in past.get("absent", ()) for past in meta["imports"]}) > 1
+    if mixed or sources.streets() or sources.points():
+        return sources.geocoded(rows, [rows], meta["excluded"])
+    return sources.geocoded(rows, []) if sources.by_hand else GEOCODED.empty_table()
 
 
 def _point_areas(workspace: Workspace, name: str, rows: Path, placed: pa.Table) -> pa.Table:

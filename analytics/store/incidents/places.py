@@ -41,20 +41,20 @@ class PlaceSources:
         return Geocoder(self.streets(), self.points(), known, self.by_hand)
 
     def geocoded(
-        self, rows: sql.Source, *others: sql.Source, excluded: Sequence[Sequence[float]] = ()
+        self, rows: sql.Source, known: Sequence[sql.Source], excluded: Sequence[Sequence[float]] = ()
     ) -> pa.Table:
-        """Each address of the rows that have no coordinates. Those that have some, here or in `others`, help."""
+        """Each address of the rows that have no coordinates. The `known` rows that have some help."""
         wanted = sql.query("places/wanted", {"stored": rows})["address"].tolist()
         if not wanted:
             return GEOCODED.empty_table()
-        known = pd.concat([known_places(each, excluded) for each in (rows, *others)])
-        return pa.Table.from_pandas(self.geocoder(known).place(wanted), GEOCODED, preserve_index=False)
+        places = pd.concat([known_places(each, excluded) for each in known]) if known else None
+        return pa.Table.from_pandas(self.geocoder(places).place(wanted), GEOCODED, preserve_index=False)
 
     def placed(self, rows: pa.Table, *others: sql.Source) -> pa.Table:
         """The rows with a place wherever one is sure, and with each one's `match` and `reason`."""
         from analytics.spatial.geocoder import GIVEN, NO_ADDRESS, UNPLACED
 
-        found, given = self.geocoded(rows, *others), pc.is_valid(rows["lon"])
+        found, given = self.geocoded(rows, [rows, *others]), pc.is_valid(rows["lon"])
         found = found.take(pc.index_in(rows["address"], found["address"]))
         for axis in ("lon", "lat"):
             rows = rows.set_column(rows.column_names.index(axis), axis, pc.coalesce(rows[axis], found[axis]))
