@@ -13,6 +13,7 @@ from typing import Any, TypeVar
 
 import pandas as pd
 
+from analytics.analysis.backdrop import backdrop_of
 from analytics.analysis.coverage import coverage_of
 from analytics.analysis.files import Data, PlaceFiles, incidents_from, layer_from
 from analytics.analysis.gazetteer import gazetteer_of
@@ -22,13 +23,21 @@ from analytics.core.log import say
 from analytics.core.options import Options, sort_out
 from analytics.core.units import Units
 from analytics.errors import InputError
-from analytics.forecast.options import BacktestOptions, ForecastOptions, RepeatOptions, TrendOptions
+from analytics.forecast.options import (
+    BacktestOptions,
+    ForecastOptions,
+    RepeatOptions,
+    SheetOptions,
+    TrendOptions,
+)
 from analytics.forecast.run import hot_spots as forecasts
+from analytics.forecast.run import sheet as sheets
 from analytics.forecast.run.hot_spots import box_layer
 from analytics.forecast.run.layers import Layers
 from analytics.forecast.run.trend import forecast_areas, roster, spelled_as_in
 from analytics.forecast.views import areas as trends
 from analytics.forecast.views import boxes, comparison, repeats
+from analytics.forecast.views.sheet import sheet_html, sheet_table
 from analytics.incidents import views as records
 from analytics.incidents.options import IncidentOptions
 from analytics.incidents.run import tally_of
@@ -149,6 +158,17 @@ def hot_spots(
     found = forecasts.forecast(incidents, asked, layers)
     say(*found.notes)
     return Answer(boxes.sentence(found), box_layer(incidents, found, layers), found, found.warnings)
+
+
+def patrol_sheet(
+    data: Data, out: Path | str | None = None, *, boundary: Source | None = None, **options: Any
+) -> Answer:
+    """A few boxes, with their busiest times and latest incidents. `out` gets the page to print."""
+    incidents, asked = _asked(data, SheetOptions, options)
+    found = sheets.patrol_sheet(incidents, asked, _layers(boundary, None, None))
+    if out:
+        write_files(Path(out).parent, {Path(out).name: sheet_html(found, incidents, backdrop_of(incidents))})
+    return Answer(boxes.sentence(found.forecast), sheet_table(found), found, found.forecast.warnings)
 
 
 def backtest(

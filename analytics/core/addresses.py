@@ -66,7 +66,7 @@ class Street(NamedTuple):
     directions: frozenset[str]  # before the name or after it
 
 
-class Address(NamedTuple):
+class StreetAddress(NamedTuple):
     """A street, with a number or a block's span of numbers, or two streets that cross. It may have none."""
 
     written: tuple[str, ...] = ()
@@ -83,6 +83,17 @@ class Address(NamedTuple):
     def key(self) -> tuple[object, ...]:
         """The same for every spelling."""
         return frozenset(self.streets), self.low, self.town
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether it is nothing but streets. What was not understood may hold a house's number or a person's name."""
+
+        def plain(text: str) -> bool:
+            words = [word for word in _tokens(text) if word not in DIRECTIONS]
+            ends = street(text).type or (len(words) == 1 and self.low is not None)
+            return bool(ends) and not any(word.isdecimal() for word in words[:-2])
+
+        return bool(self.written) and all(map(plain, self.written))
 
     @property
     def block(self) -> str:
@@ -112,9 +123,9 @@ def town(text: str) -> str:
     return "".join(_tokens(_NOT_A_TOWN.sub("", text.upper())))
 
 
-def parse(text: str) -> Address:
+def parse(text: str) -> StreetAddress:
     if _NOWHERE.search(text := " ".join(text[:200].split())):
-        return Address()
+        return StreetAddress()
     parts = [part.strip() for part in _ASIDE.sub("", text).split(",")]
     # A store's name may come first.
     at = next((at for at, part in enumerate(parts[:2]) if _is_place(part)), 0)
@@ -129,19 +140,19 @@ def parse(text: str) -> Address:
     elif len(written) == 2:
         low = high = None
     if not written:
-        return Address()
+        return StreetAddress()
     written[-1], after = _with_town(written[-1])
-    return Address(tuple(written), low, high, town(after or "".join(parts[at + 1 : at + 2])))
+    return StreetAddress(tuple(written), low, high, town(after or "".join(parts[at + 1 : at + 2])))
 
 
-def parse_all(texts: Iterable[str], blocks: bool = False) -> tuple[list[Address], bool]:
+def parse_all(texts: Iterable[str], blocks: bool = False) -> tuple[list[StreetAddress], bool]:
     """Where nearly all numbers are round hundreds, they were rounded. `blocks` stands if too few tell."""
     found = [*map(parse, texts)]
     numbers = [each.low for each in found if each.low is not None and each.low == each.high]
     if len(numbers) >= FEWEST_FOR_A_HABIT:
         blocks = sum(number % 100 == 0 for number in numbers) >= 0.8 * len(numbers)
 
-    def widened(each: Address) -> Address:
+    def widened(each: StreetAddress) -> StreetAddress:
         is_round = each.low is not None and each.low == each.high and each.low % 100 == 0
         return each._replace(high=(each.low or 0) + 99, rounded=True) if is_round else each
 

@@ -27,7 +27,7 @@ from analytics.forecast.run.trend import forecast_areas, roster, severities, spe
 from analytics.forecast.views import areas as view
 from analytics.forecast.views import boxes, comparison, models
 from analytics.forecast.views import repeats as knox
-from analytics.forecast.views.sheet import sheet_html, sheet_map, sheet_table
+from analytics.forecast.views.sheet import sheet_html, sheet_table
 from analytics.render.exports import csv_bytes, write_files, write_layer
 
 LISTED_BOXES = 10
@@ -85,8 +85,7 @@ def patrol(
 ) -> Reply:
     incidents = source.incidents([areas] if areas else [])
     found = patrol_sheet(incidents, options, _layers(source, boundary, areas, None))
-    shown = sheet_map(found, backdrop_of(incidents), incidents.wording.units)
-    write_files(out.parent, {out.name: sheet_html(found, incidents, shown).encode()})
+    write_files(out.parent, {out.name: sheet_html(found, incidents, backdrop_of(incidents))})
     say(*found.forecast.warnings)
     sentence, table = boxes.sentence(found.forecast), sheet_table(found)
     facts = {

@@ -1,5 +1,7 @@
 """The hot spots, the comparison of models, and the risk terrain."""
 
+from functools import partial
+
 from analytics.analysis.backdrop import backdrop
 from analytics.analysis.context import Context
 from analytics.analysis.gated import focus
@@ -47,7 +49,7 @@ def sheet(context: Context, options: SheetOptions) -> Finding:
     page = Download(
         "Sheet to print",
         "patrol-sheet.html",
-        lambda: sheet_html(found, incidents, shown).encode(),
+        partial(sheet_html, found, incidents, shown.backdrop),
         primary=True,
     )
     return Finding(

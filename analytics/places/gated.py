@@ -15,7 +15,7 @@ from analytics.places.run.hot_streets import hot_streets, street_layer
 
 
 @dataclass(frozen=True)
-class Ranking:
+class RankedStreets:
     sentence: str
     warnings: list[str]
     notes: list[str]
@@ -24,7 +24,7 @@ class Ranking:
 
 
 @gated
-def ranking(context: Context, gate: Gate, options: StreetOptions) -> Ranking:
+def ranking(context: Context, gate: Gate, options: StreetOptions) -> RankedStreets:
     """Through a closed gate, a place has only its total and its status, and the busiest spot on it is not told."""
     incidents = context.incidents
     found = hot_streets(incidents, options)
@@ -37,7 +37,7 @@ def ranking(context: Context, gate: Gate, options: StreetOptions) -> Ranking:
         notes.insert(0, views.counts_note(found, options, context.units))
     listed = street_layer(incidents, views.listed(ranked, options.top), gate)
     sentence = views.streets_sentence(listed, found)
-    return Ranking(
+    return RankedStreets(
         sentence,
         gate.detail(found.warnings) or [],
         notes,

@@ -16,7 +16,7 @@ from analytics.render.colors import GREEN, ORANGE
 from analytics.render.exports import table_download
 from analytics.render.maps import Features, Map
 from analytics.spatial.projection import Bounds
-from analytics.store.datasets import Dataset, place_by_hand
+from analytics.store.datasets import Dataset, place_by_hand, refresh
 from analytics.store.datasets.dataset import Point
 from analytics.store.datasets.rules import existing
 from analytics.store.incidents.lookup import center_of
@@ -45,6 +45,13 @@ def geocoding(dataset: Dataset, context: Context) -> None:
     st.container(key="sentence-addresses").markdown(escape(views.matches_sentence(found)))
     if tested:
         st.write(escape(views.agreement_note(tested, context.units)))
+    if (
+        (streets or context.layers("addresses"))
+        and len(found.unplaced())
+        and "geocoded" not in dataset.item.files
+    ):
+        st.info("These addresses have not yet been looked up in your layers.", icon=":material/info:")
+        actions.button("Look them up", partial(refresh, context.workspace), key="look up", type="primary")
     if found.placed < found.lacking and not context.layers("addresses"):
         for remark in (
             streets.limits if streets else [f"Streets with address ranges would place more. {WHERE_STREETS}"]

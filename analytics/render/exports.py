@@ -28,8 +28,6 @@ LAYER_FORMATS = {
 }
 # Outer rings run counterclockwise, and there is no crs member.
 _RFC_7946: dict[str, Any] = {"RFC7946": "YES", "COORDINATE_PRECISION": 12}
-# The first version of MapInfo that knew each.
-_MIF_VERSIONS = {rb'^Charset "UTF-8"| LargeInt\s*$': 1520, rb"^MultiPoint": 650}
 LONGEST_REMARK = 170  # bytes, of the 255 that a file's name may have
 
 
@@ -102,12 +100,12 @@ def _for_mapinfo(layer: "gpd.GeoDataFrame") -> tuple["gpd.GeoDataFrame", dict[st
 
 
 def _versioned(mif: bytes, layer: "gpd.GeoDataFrame") -> bytes:
-    """GDAL's version number misses some of what it writes."""
+    """GDAL's version number misses large shapes, large whole numbers and UTF-8."""
     first, _, rest = mif.partition(b"\n")
-    needed = (version for pattern, version in _MIF_VERSIONS.items() if re.search(pattern, rest, re.M | re.I))
+    newest = 1520 * bool(re.search(rb'^Charset "UTF-8"| LargeInt\s*$', rest, re.M))
     points = layer.count_coordinates().max()
     large = 800 * (points > 1_048_572) or 450 * (points > 32_767)
-    return b"Version %d\n" % max(int(first.split()[1]), large, *needed) + rest
+    return b"Version %d\n" % max(int(first.split()[1]), large, newest) + rest
 
 
 def zip_bytes(files: Mapping[str, bytes]) -> bytes:

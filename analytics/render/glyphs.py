@@ -1,6 +1,6 @@
 """The letters of a map's labels, which Mapbox's renderer would otherwise fetch from another machine.
 
-Each is a field of distances to its outline. Source: Mapbox's `glyphs.proto`, and `sdf-glyph-foundry` for the scale.
+Each is a field of distances to its outline. The fields and the scale are those that mapbox-gl 1 reads.
 """
 
 from functools import cache

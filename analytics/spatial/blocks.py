@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 from scipy.sparse.csgraph import connected_components
 from scipy.spatial import KDTree
 
-from analytics.core.addresses import Address, street
+from analytics.core.addresses import StreetAddress, street
 from analytics.core.arrays import Floats, Ints
 from analytics.spatial.streets import StreetGraph, arcs
 
@@ -92,7 +92,7 @@ class Blocks:
             self.block
         ]
 
-    def at(self, xy: Floats, addresses: list[Address], reach_m: float) -> Ints:
+    def at(self, xy: Floats, addresses: list[StreetAddress], reach_m: float) -> Ints:
         """The place of each point, or −1 for one that is off the street.
 
         It is an intersection if its address is one, or if it lies on one. Otherwise it is the nearest block, of the

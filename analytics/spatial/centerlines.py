@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from analytics.core.addresses import Street, street
 from analytics.core.arrays import Ints
 from analytics.spatial.blocks import Blocks
-from analytics.spatial.directory import Directory, Entry, enter
+from analytics.spatial.directory import AddressRange, Directory, enter
 from analytics.spatial.projection import Projection
 from analytics.spatial.streets import StreetGraph
 
@@ -58,10 +58,10 @@ class Centerlines:
 
     @cached_property
     def directory(self) -> Directory:
-        entries, streets = defaultdict[Hashable, list[Entry]](list), self._streets
+        entries, streets = defaultdict[Hashable, list[AddressRange]](list), self._streets
         lines = shapely.line_merge(self.projection.project(self.lines), directed=True).tolist()
         for row, side, first, last in self.ranges.to_numpy().tolist():
-            enter(entries, streets[row], Entry(first, last, lines[row], side, 1, self.towns[row]))
+            enter(entries, streets[row], AddressRange(first, last, lines[row], side, 1, self.towns[row]))
         return Directory(self.projection, set().union(*streets), entries, self._crossings)
 
     @cached_property
@@ -79,11 +79,11 @@ class Centerlines:
                     found[each][node].add(row)
         return dict(found)
 
-    def _crossings(self, one: Street, other: Street) -> list[Entry]:
+    def _crossings(self, one: Street, other: Street) -> list[AddressRange]:
         mine, theirs = (self._junctions.get(each, {}) for each in (one, other))
         # Two names of one street do not cross.
         shared = sorted(node for node in mine.keys() & theirs.keys() if mine[node] != theirs[node])
         return [
-            Entry(0, 0, shapely.Point(self.graph.nodes[node]), towns=self.towns[min(mine[node])])
+            AddressRange(0, 0, shapely.Point(self.graph.nodes[node]), towns=self.towns[min(mine[node])])
             for node in shared
         ]

@@ -3,7 +3,7 @@
 A number is interpolated along its range, and set back on its side. A block lies at the middle of the numbers that it
 really has, and a rounded number at the first, where agencies' own geocoders put it.
 An address is placed only if all that fit it lie together.
-Source: the usual linear interpolation, as in Goldberg, "A Geocoding Best Practices Guide" (2008).
+Source: Beatlens's own rules.
 """
 
 import re
@@ -19,7 +19,7 @@ import pandas as pd
 import shapely
 from numpy.typing import NDArray
 
-from analytics.core.addresses import Address, Street
+from analytics.core.addresses import Street, StreetAddress
 from analytics.core.arrays import Floats
 from analytics.spatial.projection import Projection
 
@@ -33,7 +33,7 @@ NO_STREET, NO_NUMBER, NO_MEETING = "unknown street", "no such number", "streets 
 SEVERAL, OTHER_TOWN = "fits several places", "another town"
 
 
-class Entry(NamedTuple):
+class AddressRange(NamedTuple):
     """A range of numbers, as its line is drawn, or a point."""
 
     first: int
@@ -44,7 +44,7 @@ class Entry(NamedTuple):
     towns: Collection[str] = ()
 
 
-Crossings = Callable[[Street, Street], list[Entry]]
+Crossings = Callable[[Street, Street], list[AddressRange]]
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,20 +53,20 @@ class Directory:
 
     projection: Projection
     streets: Collection[Street]
-    entries: Mapping[Hashable, list[Entry]]  # by street and hundred, or by a pair of streets
+    entries: Mapping[Hashable, list[AddressRange]]  # by street and hundred, or by a pair of streets
     crossings: Crossings | None = None  # where `entries` has no pairs
     share: float = 1.0
     _alike: dict[Street, tuple[list[Street], bool]] = field(default_factory=dict)
 
     @classmethod
     def of_points(
-        cls, addresses: Sequence[Address], lonlat: Floats, weights: Any = 1, share: float = 1.0
+        cls, addresses: Sequence[StreetAddress], lonlat: Floats, weights: Any = 1, share: float = 1.0
     ) -> Self:
-        projection, entries = Projection.around(*lonlat.T), defaultdict[Hashable, list[Entry]](list)
+        projection, entries = Projection.around(*lonlat.T), defaultdict[Hashable, list[AddressRange]](list)
         counts = np.broadcast_to(weights, len(addresses)).tolist()
         shapes = shapely.points(projection.to_meters(*lonlat.T))
         for each, shape, weight in zip(addresses, shapes, counts, strict=True):
-            entry = Entry(each.low or 0, each.high or 0, shape, 0, weight, (each.town,))
+            entry = AddressRange(each.low or 0, each.high or 0, shape, 0, weight, (each.town,))
             if len(each.written) == 2:
                 entries[frozenset(each.streets)].append(entry)
             elif each.low is not None:
@@ -74,7 +74,7 @@ class Directory:
         streets = {one for each in addresses for one in each.streets}
         return cls(projection, streets, entries, None, share)
 
-    def place(self, addresses: Sequence[Address], *, same: bool, home: str) -> pd.DataFrame:
+    def place(self, addresses: Sequence[StreetAddress], *, same: bool, home: str) -> pd.DataFrame:
         """The `lon` and `lat` of each, whether it took a `near` spelling, and otherwise the `reason`.
 
         With `same`, only that very address counts. `home` is the town that an entry without one lies in.
@@ -98,7 +98,7 @@ class Directory:
             found.loc[sure, ["lon", "lat"]], found.loc[sure, "reason"] = self.projection.to_degrees(xy), ""
         return found
 
-    def _fitting(self, address: Address, streets: list[list[Street]], same: bool) -> list[Entry]:
+    def _fitting(self, address: StreetAddress, streets: list[list[Street]], same: bool) -> list[AddressRange]:
         if address.low is None or address.high is None:
             crossings = self.crossings or (lambda *pair: self.entries.get(frozenset(pair), []))
             return [
@@ -116,7 +116,7 @@ class Directory:
         beside = (each for each in nearby if each.side and _gap(each, low, high) <= NUMBERS_PAST)
         return on_its_side or inside or list(beside)
 
-    def _in_town(self, entries: list[Entry], town: str, home: str) -> list[Entry]:
+    def _in_town(self, entries: list[AddressRange], town: str, home: str) -> list[AddressRange]:
         if town in self._towns:
             return [each for each in entries if town in each.towns]
         return entries if town in ("", home) else []
@@ -177,7 +177,9 @@ class Directory:
         return owners[sure], xy[best][sure]
 
 
-def enter(entries: dict[Hashable, list[Entry]], streets: Iterable[Street], entry: Entry) -> None:
+def enter(
+    entries: dict[Hashable, list[AddressRange]], streets: Iterable[Street], entry: AddressRange
+) -> None:
     """Under each of its street's names, and each hundred that it reaches into."""
     low, high = sorted(entry[:2])
     if high - low <= WIDEST_RANGE:
@@ -185,12 +187,12 @@ def enter(entries: dict[Hashable, list[Entry]], streets: Iterable[Street], entry
             entries[key].append(entry)
 
 
-def _gap(entry: Entry, low: float, high: float) -> float:
+def _gap(entry: AddressRange, low: float, high: float) -> float:
     first, last = entry[:2]
     return max(first - high, low - last, 0) if first <= last else max(last - high, low - first, 0)
 
 
-def _positions(address: Address, entries: list[Entry]) -> Iterable[tuple[float, ...]]:
+def _positions(address: StreetAddress, entries: list[AddressRange]) -> Iterable[tuple[float, ...]]:
     """For each entry, the columns of `Directory._agreed`."""
     low, high = address.low or 0, address.high or 0
     number: float = low

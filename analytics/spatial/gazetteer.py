@@ -16,7 +16,7 @@ from numpy.typing import ArrayLike
 from scipy.spatial import KDTree
 
 from analytics.core import words
-from analytics.core.addresses import Address, parse, street, titled
+from analytics.core.addresses import StreetAddress, parse, street, titled
 from analytics.core.arrays import Floats
 from analytics.core.units import Units
 from analytics.spatial.centerlines import Centerlines
@@ -29,7 +29,7 @@ NO_SPOTS = pd.DataFrame(columns=["lon", "lat", "address", "area", "incidents"])
 
 @dataclass(frozen=True)
 class Gazetteer:
-    """`spots` gives the incidents' places. With `fewest` over 1, a block needs so many to lend its name."""
+    """`spots` gives the incidents' places. With `fewest` over 1, only a plain block that has so many is named."""
 
     streets: Centerlines | None = None
     spots: Callable[[], pd.DataFrame] = lambda: NO_SPOTS
@@ -44,7 +44,7 @@ class Gazetteer:
         """For each place. Its own address, where it has one, tells which street it is on."""
         places = np.asarray(lonlat, float).reshape(-1, 2)
         texts = [None] * len(places) if addresses is None else addresses
-        parsed = [parse(text) if isinstance(text, str) else Address() for text in texts]
+        parsed = [parse(text) if isinstance(text, str) else StreetAddress() for text in texts]
         return [
             by_streets or (own.block if _is_exact(own) else self._by_incidents(place) or self._by_area(place))
             for by_streets, own, place in zip(self._by_streets(places, parsed), parsed, places, strict=True)
@@ -87,7 +87,7 @@ class Gazetteer:
         landmark = name and name == alone and self._landmark(place, name)
         return f"{name} near {landmark}" if landmark else str(name)
 
-    def _by_streets(self, lonlat: Floats, addresses: list[Address]) -> list[str]:
+    def _by_streets(self, lonlat: Floats, addresses: list[StreetAddress]) -> list[str]:
         if not (self.streets and len(lonlat) and any(self.streets.names)):
             return [""] * len(lonlat)
         blocks, xy = self.streets.blocks, self.streets.projection.to_meters(*lonlat.T)
@@ -117,8 +117,7 @@ class Gazetteer:
         """The spots that may lend a name, the nearest first, each with its `block`, which may be `exact`."""
         spots = self._within(place, reach_m).dropna(subset="address")
         parsed = [*map(parse, spots["address"])]
-        # What is not plainly a street may be a house's or a person's name.
-        usable = [bool(each.written) and (self.fewest == 1 or _is_street(each)) for each in parsed]
+        usable = [each.is_plain if self.fewest > 1 else bool(each.written) for each in parsed]
         spots = spots.assign(block=[each.block for each in parsed], exact=[*map(_is_exact, parsed)])[
             np.array(usable, bool)
         ]
@@ -164,14 +163,8 @@ class Gazetteer:
         return f"{self.units.distance(words.significant(float(np.hypot(*offset))))} {way}"
 
 
-def _is_exact(address: Address) -> bool:
+def _is_exact(address: StreetAddress) -> bool:
     return address.low is not None or len(address.written) == 2
-
-
-def _is_street(address: Address) -> bool:
-    """A house number that was not understood would stand before the name."""
-    numbered = (word for text in address.written for word in text.split()[:-2] if word.isdecimal())
-    return (address.low is not None or all(each.type for each in address.streets)) and not any(numbered)
 
 
 def in_a_sentence(name: str) -> str:

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 import shapely
 
-from analytics.core.addresses import FEWEST_FOR_A_HABIT, Address, parse, parse_all
+from analytics.core.addresses import FEWEST_FOR_A_HABIT, StreetAddress, parse, parse_all
 from analytics.spatial.centerlines import Centerlines
 from analytics.spatial.directory import NO_STREET, SEVERAL, Directory
 
@@ -93,7 +93,7 @@ class Geocoder:
         lonlat, counts = self.known[["lon", "lat"]].to_numpy(float), self.known["incidents"].to_numpy()
         return Directory.of_points([addresses[at] for at in codes], lonlat, counts, KNOWN_SHARE), in_blocks
 
-    def _if_trusted(self, rows: pd.DataFrame, addresses: Sequence[Address]) -> pd.DataFrame:
+    def _if_trusted(self, rows: pd.DataFrame, addresses: Sequence[StreetAddress]) -> pd.DataFrame:
         assert self.streets
         numbered = np.array([addresses[at].low is not None for at in rows.index], bool)
         hopeless = numbered & self.streets.ranges.empty
@@ -115,11 +115,11 @@ def identity(text: str) -> object:
     return address.key if (address := parse(text)).written else text.casefold().strip()
 
 
-def _lack(address: Address) -> str:
+def _lack(address: StreetAddress) -> str:
     if not address.written:
         return NO_ADDRESS
     return NO_SOURCE if address.high or len(address.written) == 2 else BARE_STREET
 
 
-def _kind(address: Address) -> str:
+def _kind(address: StreetAddress) -> str:
     return "intersection" if address.low is None else "number" if address.low == address.high else "block"

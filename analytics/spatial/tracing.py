@@ -25,9 +25,8 @@ def trace_streets(spots: pd.DataFrame, fewest: int) -> pd.DataFrame:
     named = [
         (text, each, titled(written))
         for text in spots["address"].unique()
-        for address in [parse(text)]
+        if (address := parse(text)).is_plain
         for each, written in zip(address.streets, address.written, strict=True)
-        if each.type or address.low is not None
     ]
     streets = pd.DataFrame(named, columns=["address", "street", "name"]).astype({"address": "str"})
     streets["street"] = pd.factorize(streets["street"])[0]

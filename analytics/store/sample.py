@@ -14,7 +14,7 @@ from analytics.reading.nibrs import read_nibrs
 from analytics.reading.trips import read_trips
 from analytics.reading.zones import read_zones
 from analytics.store.catalogue import FORMAT_VERSION, Catalogue, LostCatalogue
-from analytics.store.datasets import add_export
+from analytics.store.datasets import add_export, refresh
 from analytics.store.files import is_whole
 from analytics.store.incidents import Incidents
 from analytics.store.layers import add_layer
@@ -59,6 +59,7 @@ def fill(workspace: Workspace) -> None:
         ("factors", "factors.csv", "factor"),
     ]:
         add_layer(workspace, kind, name, read_layer(FILES / name), label)
+    refresh(workspace)
     add_trips(workspace, "solved_cases.csv", read_trips(FILES / "solved_cases.csv"))
     add_zones(workspace, "zones.geojson", read_zones(FILES / "zones.geojson"))
     series = Incidents.of(read_incidents(FILES / "open_series.csv").rows)

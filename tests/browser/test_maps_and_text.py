@@ -1,11 +1,15 @@
 """What a page loads, and does not, in Chromium."""
 
 import io
+import math
+import re
 import threading
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
+import numpy as np
+import pandas as pd
 import pytest
-from PIL import Image
+from PIL import Image, ImageDraw
 from playwright.sync_api import expect
 
 from analytics.reading import read_incidents
@@ -15,12 +19,24 @@ from analytics.store.workspaces import rename_workspace
 from tests.helpers import marked_rows
 from tests.live import go_to, serving, visit
 
+SPOT = 24.96, 60.18  # far north, where a wrong projection shows most
+
 
 @pytest.fixture
 def stand_in():
     """A tile server on loopback: its address, and the paths that it was asked for."""
-    asked, tile = [], io.BytesIO()
-    Image.new("RGB", (256, 256), "#00ff00").save(tile, "PNG")
+    asked = []
+
+    def tile(path):
+        """Green, with a blue spot at SPOT by the usual formula for tiles."""
+        image = Image.new("RGB", (256, 256), "#00ff00")
+        zoom, column, row = map(int, re.findall(r"\d+", path))
+        across = 256 * 2**zoom
+        x = (SPOT[0] + 180) / 360 * across - 256 * column
+        y = (1 - math.asinh(math.tan(math.radians(SPOT[1]))) / math.pi) / 2 * across - 256 * row
+        ImageDraw.Draw(image).circle((x, y), 25, "#0000ff")
+        image.save(png := io.BytesIO(), "PNG")
+        return png.getvalue()
 
     class Tiles(BaseHTTPRequestHandler):
         def do_GET(self):
@@ -29,7 +45,7 @@ def stand_in():
             self.send_header("Access-Control-Allow-Origin", "*")
             self.send_header("Content-Type", "image/png")
             self.end_headers()
-            self.wfile.write(tile.getvalue())
+            self.wfile.write(tile(self.path))
 
     with HTTPServer(("127.0.0.1", 0), Tiles) as server:
         threading.Thread(target=server.serve_forever, daemon=True).start()
@@ -69,3 +85,26 @@ def test_users_text_stays_text_and_tiles_wait_for_a_click(workspace, data_dir, n
         assert green > red + 40
         assert workspace.preferences()["street_map"]
     assert not trouble
+
+
+def test_tiles_line_up_with_our_layers_and_credit_their_makers(workspace, data_dir, new_tab, stand_in):
+    places = [SPOT, *[(24.9, 60.15)] * 2]
+    rows = pd.DataFrame(places, columns=["lon", "lat"]).assign(date="2024-03-01")
+    add_export(workspace, "Two places", read_incidents(pd.concat([rows, rows])), "a.csv")
+    page = new_tab(height=1200)
+
+    def middle(marked):
+        page.wait_for_timeout(2500)
+        shot = page.get_by_test_id("stDeckGlJsonChart").screenshot()
+        red, green, blue = np.asarray(Image.open(io.BytesIO(shot)).convert("RGB"), int).transpose(2, 0, 1)
+        upper = marked(red, green, blue)[: len(red) // 2]
+        return np.argwhere(upper).mean(axis=0)
+
+    with serving(data_dir, "--tiles-url", stand_in[0] + "/{z}/{x}/{y}.png") as url:
+        visit(page, f"{url}/s/{links.owner_token(workspace)}")
+        visit(page, f"{url}/overview?overview.part=repeats")
+        ours = middle(lambda red, green, blue: (red > 200) & (green < 160) & (blue < 90))
+        page.get_by_text("Street map", exact=True).click()
+        credit = page.get_by_role("link", name="OpenStreetMap")
+        expect(credit).to_have_attribute("href", "https://www.openstreetmap.org/copyright")
+        assert middle(lambda red, green, blue: blue > green + 30) == pytest.approx(ours, abs=1.5)

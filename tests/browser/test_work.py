@@ -131,6 +131,18 @@ def test_a_double_click_on_any_button_that_changes_stored_data_acts_once(data_di
         twice("Ungroup")
         assert find_dataset(workspace, NAME).groups == {"Theft": "All Theft"}
         open_part(page, "Incidents")
+        unplaced = crimes(200, 260).assign(address="Quick Stop")
+        unplaced.loc[259, ["longitude", "latitude"]] = None
+        add(workspace, unplaced)
+        reload(page)
+        twice("See the addresses")
+        table = page.get_by_test_id("stDataFrame").last
+        table.hover()
+        table.click(position={"x": 40, "y": 50}, delay=100)
+        page.get_by_label("It is at").fill("-90.22,38.61")
+        twice("Place it")
+        assert list(workspace.events()["action"]).count("Placed an address by hand") == 1
+        open_part(page, "Incidents")
         upload(page, "Incident file", "beats.geojson", halves().to_json().encode())
         twice("Add it as a map layer")
         twice("Add layer")
@@ -192,7 +204,9 @@ def test_a_double_click_on_any_button_that_changes_stored_data_acts_once(data_di
         twice("Save")
         assert names("series") == ["A", "C"] and len(load_series(workspace.item("series", "C"))) == 3
         open_part(page, "Addresses")
-        upload(page, "Addresses", "list.csv", b"name,lon,lat\nHome,-90.21,38.6\n")
+        page.get_by_label("An address", exact=True).fill("1 Quokka St")
+        twice("Rank it")
+        upload(page, "list of addresses", "list.csv", b"name,lon,lat\nHome,-90.21,38.6\n")
         twice("Remove the list")
         twice("Reset its settings")
 
@@ -251,12 +265,14 @@ def test_a_double_click_on_any_button_that_changes_stored_data_acts_once(data_di
         twice("Delete for good")
         assert not all_workspaces(Catalogue(data_dir))
     # test_hosting.py and test_incidents.py have two.
-    # Closing blocks takes clicks on streets, and changes only a setting.
+    # Closing blocks takes clicks on streets, and changes only a setting. The last two only show or derive things afresh.
     elsewhere = {
         "Create workspace",
         "Close the blocks that you clicked",
         "Reset the weights",
         "Add and profile",
+        "Show them all",
+        "Look them up",
     }
     assert action_labels() - pressed == elsewhere
 

@@ -24,6 +24,8 @@ USES = {
     "Filter": ("forecast", api.near_repeats, INCIDENTS),
     "IncidentOptions": ("incidents", api.incidents, INCIDENTS),
     "ForecastOptions": ("forecast", api.hot_spots, INCIDENTS),
+    "StreetOptions": ("streets", api.hot_streets, INCIDENTS),
+    "SheetOptions": ("patrol", api.patrol_sheet, INCIDENTS),
     "BacktestOptions": ("backtest", api.backtest, INCIDENTS),
     "RepeatOptions": ("repeats", api.near_repeats, INCIDENTS),
     "TrendOptions": ("trend", api.area_trends, INCIDENTS),

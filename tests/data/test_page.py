@@ -45,7 +45,7 @@ def test_the_sample_shows_its_report_and_nothing_that_changes_it(open_page):
     assert "0 set aside" in text_of(app) and "20,000,000 rows" in text_of(app)
     for part in ("incidents", "groups", "layers", "trash", "workspace"):
         app = open_page("data", settings={"data.part": part})
-        assert {each.label for each in app.button} <= {"See them"} and not app.warning
+        assert {each.label for each in app.button} <= {"See them", "See the addresses"} and not app.warning
 
 
 def test_the_report_downloads_with_its_tables(open_page):

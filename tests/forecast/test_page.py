@@ -32,7 +32,7 @@ def small(workspace):
 
 
 @pytest.mark.parametrize(("part", "phrase"), PARTS.items())
-def test_every_part_works_for_an_owner_and_shows_a_viewer_no_address(open_page, small, part, phrase):
+def test_every_part_works_for_an_owner_and_shows_a_viewer_no_house_number(open_page, small, part, phrase):
     settings = {"forecast.part": [part], "forecast.windows": ["2"], "forecast.backtest.methods": ["all"]}
     app = open_page("forecast", small, settings=settings)
     assert phrase in text_of(app) and not app.warning
@@ -41,7 +41,7 @@ def test_every_part_works_for_an_owner_and_shows_a_viewer_no_address(open_page, 
     token = links.create_link(small, "x", "viewer", pages=["forecast"], view=links.View("forecast", settings))
     app = open_page("forecast", token=token)
     assert phrase in text_of(app)
-    assert not any("Secret" in table.value.to_csv() for table in app.dataframe)
+    assert not any(re.search(r"\d Secret", table.value.to_csv()) for table in app.dataframe)
 
 
 def test_a_viewer_gets_only_full_sized_busy_boxes(small):
@@ -51,7 +51,8 @@ def test_a_viewer_gets_only_full_sized_busy_boxes(small):
     assert f"withholds {30 - len(result.table)} of the 30 boxes" in result.warnings[0]
     assert "490 ft square" in " ".join(result.notes)
     files = [download.build() for download in result.downloads]
-    assert len(files) == 3 and not any(b"Secret" in file for file in files)
+    assert len(files) == 3 and not any(re.search(rb"\d Secret", file) for file in files)
+    assert result.table["Place"].str.fullmatch(r"\S+ block of Secret St").any()
 
 
 def test_a_viewer_gets_no_thin_cell(small):

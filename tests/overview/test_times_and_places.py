@@ -8,6 +8,7 @@ from analytics import api
 from analytics.analysis.backdrop import backdrop
 from analytics.analysis.context import Context
 from analytics.analysis.gated import density
+from analytics.analysis.week import week_table
 from analytics.core.aoristic import busiest_hours
 from analytics.core.filter import Filter
 from analytics.core.units import Units
@@ -15,7 +16,7 @@ from analytics.errors import InputError
 from analytics.overview import findings
 from analytics.overview.methods.shifts import shifts
 from analytics.overview.options import OverviewOptions
-from analytics.overview.run import repeat_table, week_table
+from analytics.overview.run import repeat_table
 from analytics.reading import read_incidents
 from analytics.store.datasets import add_export
 from tests.helpers import incidents_of

@@ -1,5 +1,6 @@
 """Every registered finding, as a default viewer gets it, on data with one planted incident."""
 
+import gzip
 import io
 import json
 import re
@@ -23,9 +24,11 @@ from analytics.forecast.options import BacktestOptions, ForecastOptions, TrendOp
 from analytics.incidents.options import IncidentOptions
 from analytics.overview.findings import day_and_hour, weekly
 from analytics.overview.options import OverviewOptions
+from analytics.places.options import StreetOptions
 from analytics.reading import read_incidents, read_layer
 from analytics.reading.nibrs import read_nibrs
 from analytics.reading.trips import read_trips
+from analytics.render.base_map import BaseMap
 from analytics.render.deck import deck
 from analytics.render.maps import Features
 from analytics.store.catalogue import Catalogue
@@ -73,6 +76,7 @@ OPTIONS = {
     ],
     ForecastOptions: [QUICK, replace(QUICK, method="count", boxes=400, cell_m=25)],
     BacktestOptions: [BacktestOptions(methods=("count", "kde"), windows=2)],
+    StreetOptions: [StreetOptions(top=500, reach_m=500)],
     TrendOptions: [TrendOptions(), TrendOptions(cell_m=50)],
     TravelOptions: [
         TravelOptions(closed=("Orchard Rd",)),
@@ -155,13 +159,15 @@ def leaks(finding, units):
                     pd.DataFrame(feature["properties"] for feature in json.loads(content)["features"])
                 )
     if finding.map and finding.map.drawn():
-        sent.append(deck(finding.map, units, "").to_json())
+        sent.append(deck(finding.map, units, "").to_json() + str(finding.map.labels()))
         for layer in finding.map.drawn():
             if isinstance(layer, Features):
                 prose += layer.tips or []
                 near = layer.geometry[shapely.dwithin(layer.geometry, shapely.Point(LON, LAT), 0.002)]
                 # A county holds every place, and so marks none.
                 found += [f"{layer.title} marks the place"] * bool((shapely.area(near) < 0.01).any())
+            elif isinstance(layer, BaseMap):
+                sent.append(gzip.decompress(layer.packed).decode())
             else:
                 cell = layer.grid.cells(layer.grid.projection.to_meters(LON, LAT))[0]
                 found += [f"{layer.title} shades the place"] * bool(cell >= 0 and layer.values.ravel()[cell])
@@ -184,6 +190,7 @@ def test_the_walk_knows_every_page():
     assert {analysis.feature for analysis in all_analyses()} == {
         "overview",
         "incidents",
+        "places",
         "forecast",
         "profile",
         "nibrs",

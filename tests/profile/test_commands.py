@@ -95,7 +95,8 @@ def test_a_river_without_a_bridge_counts_along_the_streets(beatlens, file):
         ).json["at"]
         assert (across["score"] > along["score"]) == across_is_nearer
     assert (
-        "far from these streets" in beatlens("profile", SERIES, "--method", "jtc", "--streets", streets).err
+        "The streets lie 7,782 km from the incidents"
+        in beatlens("profile", SERIES, "--method", "jtc", "--streets", streets).err
     )
 
 

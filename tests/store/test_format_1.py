@@ -21,7 +21,7 @@ from analytics.store.datasets.exporting import exported
 from analytics.store.datasets.problems import problems
 from analytics.store.drafts import load_draft
 from analytics.store.incidents import Incidents
-from analytics.store.layers import LAYER_KINDS, load_layer
+from analytics.store.layers import load_layer
 from analytics.store.series import load_series
 from analytics.store.trips import load_trips, load_zones
 from analytics.store.workspaces import all_workspaces
@@ -33,6 +33,7 @@ from tests.helpers import all_analyses, text_of
 FIXTURE = Path(__file__).with_name("format_1.zip")
 VIEWING_TOKEN = "hh2n2UmOA2JluImkXqRcxCntHM750mReAB9qpz2Svwg"
 REVOKED_TOKEN = "2xVaoz_CHKgANv0k24tNH9HynIm8GjyQaZfCvV1_Lg0"
+RELEASED_LAYERS = ("boundary", "areas", "streets", "factors")
 
 
 @pytest.fixture
@@ -69,11 +70,11 @@ def test_importing_an_export_again_fills_in_its_columns(stored):
     after = exported(dataset)
     pd.testing.assert_frame_equal(after[before.columns], before)
     assert list(after["premises"]) == list(before["address"].str.len().astype(str) + " rooms")
-    assert all(stored.item(kind).datasets == ("Incidents",) for kind in LAYER_KINDS)
+    assert all(stored.item(kind).datasets == ("Incidents",) for kind in RELEASED_LAYERS)
 
 
 def test_every_other_item_loads(stored):
-    for kind in LAYER_KINDS:
+    for kind in RELEASED_LAYERS:
         assert len(load_layer(stored.item(kind))) == stored.item(kind).meta["features"]
     assert len(load_trips(stored.item("trips")).rows) == 500
     assert len(load_zones(stored.item("zones"))) == 80

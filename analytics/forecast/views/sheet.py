@@ -53,9 +53,10 @@ def sheet_notes(sheet: Sheet) -> list[str]:
     ]
 
 
-def sheet_html(sheet: Sheet, incidents: Incidents, shown: Map) -> str:
+def sheet_html(sheet: Sheet, incidents: Incidents, backdrop: Sequence[Layer]) -> bytes:
     """One page, on Letter or A4."""
     result, table, units = sheet.forecast, sheet_table(sheet), incidents.wording.units
+    shown = sheet_map(sheet, backdrop, units)
     first, shift = day_of(result.spots.start), result.options.shift
     across_m = max(CLOSE_UP_M, 2 * result.spots.study.box_m)
     close_ups = (svg_map(shown.close_up(at, across_m), units, *CLOSE_UP) for at in range(len(table)))
@@ -82,7 +83,7 @@ def sheet_html(sheet: Sheet, incidents: Incidents, shown: Map) -> str:
             f"From: {described(incidents)}.",
             f"Prepared with Beatlens on {words.day(date.today())}.",
         ],
-    )
+    ).encode()
 
 
 def _peak(stop: Stop, which: int, spelled: Callable[[Peak], str]) -> str:

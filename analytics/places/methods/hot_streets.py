@@ -4,8 +4,7 @@ Concentration is the share of the length that the busiest places need to hold a 
 of the same over simulations that throw as many incidents on the streets by length.
 A place's recent count is tested against the binomial, given its total. Its status holds the false discovery rate at 5%
 over all the places that have enough incidents.
-Sources: Weisburd, "The law of crime concentration" (2015); Bernasco and Steenbeek, "More places than crimes" (2017);
-Benjamini and Hochberg (1995).
+Source: Beatlens's own tests, with the Benjamini-Hochberg rule of SciPy's `false_discovery_control`.
 """
 
 from dataclasses import dataclass

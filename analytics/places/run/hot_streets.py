@@ -11,7 +11,7 @@ import shapely
 from analytics.analysis.coverage import coverage_of
 from analytics.analysis.gazetteer import gazetteer_of
 from analytics.core import words
-from analytics.core.addresses import Address, parse_all
+from analytics.core.addresses import StreetAddress, parse_all
 from analytics.core.arrays import Floats, Ints
 from analytics.core.cache import cached
 from analytics.core.calendar import Span, day_number
@@ -61,7 +61,7 @@ def hot_streets(incidents: Incidents, options: StreetOptions) -> HotStreets:
     addresses, rounded = parse_all(texts := spots["address"].dropna().unique().tolist())
     parsed = dict(zip(texts, addresses, strict=True))
     spots["place"] = blocks.at(
-        xy, [parsed.get(text, Address()) for text in spots["address"]], options.reach_m
+        xy, [parsed.get(text, StreetAddress()) for text in spots["address"]], options.reach_m
     )
     on, located = spots[spots["place"] >= 0], incidents.summary().located
     if on.empty:
