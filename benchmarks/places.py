@@ -47,7 +47,7 @@ def streets() -> Any:
     rows = []
     for way, line, step in product((0, 1), range(ACROSS), range(ACROSS - 1)):
         ends = corners[line, step : step + 2] if way else corners[step : step + 2, line]
-        points = np.linspace(*ends, 6) + np.pad(rng.normal(0, 0.03, (4, 2)), ((1, 1), (0, 0)))
+        points = np.linspace(ends[0], ends[1], 6) + np.pad(rng.normal(0, 0.03, (4, 2)), ((1, 1), (0, 0)))
         name = f"{names[(way * ACROSS + line) * 8 + step // 20]} {'ST' if way else 'AVE'}"
         first, kind = 100 * (step + 1), "local" if line % 8 else "arterial"
         shape = shapely.LineString(points * BLOCK_DEGREES + (-87.85, 41.65))

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass, replace
 
-import numpy as np
 import pandas as pd
 
 from analytics.analysis.context import Context
@@ -94,10 +93,7 @@ def traced_streets(context: Context, gate: Gate) -> BaseMap:
 @cached
 def traced(whole: Incidents, fewest: int) -> BaseMap:
     spots = whole.query("places/spots") if whole.summary().addressed else NO_SPOTS
-    streets = trace_streets(spots.iloc[:: len(spots) // MOST_TRACED + 1], fewest)
-    return BaseMap(
-        streets["line"].to_numpy(), np.full(len(streets), "traced", object), streets["name"].to_numpy(object)
-    )
+    return BaseMap.of_traces(trace_streets(spots.iloc[:: len(spots) // MOST_TRACED + 1], fewest))
 
 
 @cached

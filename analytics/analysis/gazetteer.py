@@ -10,7 +10,7 @@ from analytics.store.incidents import Incidents
 
 
 def gazetteer_of(incidents: Incidents, gate: Gate = OPEN) -> Gazetteer:
-    """All of the dataset's incidents lend their addresses, whatever the filter."""
+    """All of the dataset's incidents lend their addresses, whatever the filter. So for a viewer, no single one does."""
     whole, source = incidents.everything(), incidents.source
     layers = sorted(source.layers, key=lambda layer: LAYER + layer.name != whole.filter.geography)
     return Gazetteer(
@@ -18,7 +18,7 @@ def gazetteer_of(incidents: Incidents, gate: Gate = OPEN) -> Gazetteer:
         lambda: whole.query("places/spots"),
         layers[0].areas if layers else dict,
         incidents.wording.units,
-        SMALLEST_COUNT if gate.closed else 1,
+        SMALLEST_COUNT if gate.closed or incidents.wording.discreet else 1,
     )
 
 

@@ -29,7 +29,8 @@ _WORDS = TYPES | DIRECTIONS
 _WORDS |= _spellings(
     "ST SAINT, MT MOUNT, FT FORT, JR JUNIOR, EXT EXTENSION, RT RTE ROUTE, HTS HEIGHTS, CTR CENTER CENTRE, PT POINT,"
     "LNDG LANDING, I INTERSTATE, 1 FIRST, 2 SECOND, 3 THIRD, 4 FOURTH, 5 FIFTH, 6 SIXTH, 7 SEVENTH, 8 EIGHTH,"
-    "9 NINTH, 10 TENTH, 11 ELEVENTH, 12 TWELFTH"
+    "9 NINTH, 10 TENTH, 11 ELEVENTH, 12 TWELFTH, 13 THIRTEENTH, 14 FOURTEENTH, 15 FIFTEENTH, 16 SIXTEENTH,"
+    "17 SEVENTEENTH, 18 EIGHTEENTH, 19 NINETEENTH, 20 TWENTIETH"
 )
 _ROUTES = {
     *TYPES.values(),
@@ -42,6 +43,7 @@ _ROUTES = {
     "CALLE",
     "CARRERA",
 }  # their number is their name
+_KING = re.compile(r"^(DR|REV)*(M|MARTIN)(L|LUTHER)K(ING)?(JR)?$")  # most cities have one, in many spellings
 _NOWHERE = re.compile(
     r"\b(unk|unknown|redacted|withheld|confidential|restricted|homeless|transient|no (address|location)|not \w+)\b"
     r"|^(n/?a|none|null)$",
@@ -115,7 +117,7 @@ def street(text: str) -> Street:
         if len(words) > 1 and words[at] in DIRECTIONS and (len(words) > 2 or words[~at] not in TYPES):
             directions.add(words.pop(at))
     type = words.pop() if len(words) > 1 and words[-1] in TYPES else ""
-    return Street("".join(words), type, frozenset(directions))
+    return Street(_KING.sub("MLK", "".join(words)), type, frozenset(directions))
 
 
 @lru_cache(maxsize=1024)

@@ -166,7 +166,7 @@ def repeats(context: Context, options: OverviewOptions) -> Finding:
         {
             "Rank": np.arange(len(places)) + 1,
             "Address": names,
-            "Where": places["place"].where(places["place"] != names) if "place" in places else None,
+            "Where": places.get("place") if context.layer("streets") else None,
             "Incidents": places["incidents"],
             "Share (%)": (100 * places["share"]).round(1),
             "Cumulative share (%)": (100 * places["cumulative_share"]).round(1),

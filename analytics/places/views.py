@@ -12,7 +12,7 @@ from analytics.render.colors import BLUE, ORANGE, PINK, RED, Scale
 from analytics.render.maps import Features
 from analytics.spatial.geocoder import MATCHES, UNPLACED
 
-STATUSES = {"new": PINK, "rising": RED, "chronic": "#7a1f05", "": ORANGE, "cooling": BLUE}
+STATUSES = {"new": PINK, "rising": "#aa4499", "chronic": RED, "": ORANGE, "cooling": BLUE}
 _HEADERS = {
     "rank": "Rank",
     "place": "Place",

@@ -14,7 +14,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from analytics.spatial.projection import Bounds
 
-MOST_VERTICES = 400_000
+MOST_VERTICES, MAIN_TRACES = 400_000, 25
 
 
 class Pen(NamedTuple):
@@ -34,6 +34,7 @@ PENS = {
     "highway": Pen(1.6, 0.45, 0, 11),
     "main": Pen(1.0, 0.55, 0, 10),
     "traced": Pen(0.8, 0.3, 0, 9),
+    "glimpsed": Pen(0.8, 0.3, 0, 13),  # traced, but a lesser street
     "local": Pen(0.45, 0.45, 10.5, 13),
     "service": Pen(0.25, 0.35, 13.5, 14.5),
 }
@@ -62,6 +63,16 @@ class BaseMap:
         kept = first[: len(merged)]
         return cls(
             merged, rows["pen"].to_numpy(object)[kept], rows["name"].to_numpy(object)[kept], "", credit
+        )
+
+    @classmethod
+    def of_traces(cls, traces: pd.DataFrame) -> Self:
+        """From `trace_streets`. A name stands at its street's middle where the line is too short for it."""
+        pens = np.where(np.arange(len(traces)) < MAIN_TRACES, "traced", "glimpsed").astype(object)
+        geometry = np.r_[traces["line"].to_numpy(), traces["middle"].to_numpy()]
+        drawn = ~shapely.is_empty(geometry)
+        return cls(
+            geometry[drawn], np.tile(pens, 2)[drawn], np.tile(traces["name"].to_numpy(object), 2)[drawn]
         )
 
     @classmethod

@@ -23,6 +23,7 @@ from analytics.spatial.shapes import circle_bounds
 
 # Past this many points a map is slow and unreadable: bin them into a Surface.
 MOST_POINTS = 20_000
+MOST_MARKS = 200
 BITMAP_PIXELS = 900
 
 
@@ -156,6 +157,14 @@ class Map:
             for shape, label in zip(layer.geometry, layer.labels, strict=True)
             if label
         ]
+
+    def marks(self) -> Floats:
+        """The places of its few, large dots, which no street's name may cover."""
+        dots = (each for each in self.layers if isinstance(each, Features) and not each.dimension)
+        few = [
+            each.geometry for each in dots if len(each.geometry) <= MOST_MARKS and (each.sizes() >= 4).any()
+        ]
+        return np.asarray(shapely.get_coordinates(np.concatenate([np.empty(0, object), *few])))
 
     def bases(self) -> list[BaseMap]:
         return [layer for layer in self.drawn() if isinstance(layer, BaseMap)]

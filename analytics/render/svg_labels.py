@@ -22,24 +22,27 @@ class Labels:
     taken: list[Any] = field(default_factory=list)
     written: list[str] = field(default_factory=list)
 
-    def beside(self, text: str, at: Floats, size: float, color: str = "#111", gap: float = 4) -> None:
+    def beside(
+        self, text: str, at: Floats, size: float, color: str = "#111", bold: bool = True, gap: float = 4
+    ) -> None:
         half = np.array([len(text) * size * _LETTER / 2 + 1, size / 2])
         middles = (at + (half + gap + further) * way for further in (0, size / 2) for way in _AROUND)
         places = ((shapely.box(*middle - half, *middle + half), middle, 0.0) for middle in middles)
-        self._write(text, places, f'font-size="{size}" font-weight="bold" fill="{color}"')
+        self._write(text, places, f'font-size="{size}" fill="{color}"' + ' font-weight="bold"' * bold)
 
-    def along(self, text: str, line: Any, size: float) -> None:
-        self._write(
+    def along(self, text: str, line: Any, size: float) -> bool:
+        return self._write(
             text, _stretches(line, len(text) * size * _LETTER, size), f'font-size="{size}" fill="#23272e"'
         )
 
-    def _write(self, text: str, places: Iterator[tuple[Any, Floats, float]], style: str) -> None:
+    def _write(self, text: str, places: Iterator[tuple[Any, Floats, float]], style: str) -> bool:
         for room, (x, y), angle in places:
             if self.frame.contains(room) and not shapely.intersects(room, self.taken).any():
                 self.taken.append(room)
                 turned = f"translate({x:.1f} {y:.1f}) rotate({angle:.0f})"
                 self.written.append(f'<text transform="{turned}" dy=".35em" {style}>{escape(text)}</text>')
-                return
+                return True
+        return False
 
     def __str__(self) -> str:
         halo = 'text-anchor="middle" stroke="#fff" stroke-width="3" paint-order="stroke"'

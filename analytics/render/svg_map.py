@@ -42,20 +42,26 @@ def svg_map(map: Map, units: Units, width: int = WIDTH, height: int = HEIGHT) ->
     parts.append(f'<path d="{_path(corner)}" fill="none" stroke="#222" stroke-width="1.5"/>')
     labels.beside(length, corner[[1, 2]].mean(axis=0), 11)
     marked = [(pixels(np.array([place]))[0], label) for place, label in map.labels()]
-    labels.taken += [shapely.box(*at - 4, *at + 4) for at, _ in marked]
+    labels.taken += [
+        shapely.box(*at - 4, *at + 4) for at in [*pixels(map.marks()), *(at for at, _ in marked)]
+    ]
     for at, label in marked:
         labels.beside(label, at, 16, gap=5)
 
     def importance(row: tuple[str, str, Any]) -> tuple[float, ...]:
         """Close up, the streets in the middle are the ones that the map is about."""
         away = row[2].distance(frame.centroid) // 20 if zoom >= CLOSE_ZOOM else 0
-        return away, list(PENS).index(row[0]), -row[2].length
+        return not (row[2].length or PENS[row[0]].dashed), away, list(PENS).index(row[0]), -row[2].length
 
+    named: set[str] = set()
     for pen, name, shape in sorted(seen, key=importance):
-        if name and zoom >= PENS[pen].named_from and PENS[pen].dashed:
-            labels.beside(name, shapely.get_coordinates(shape)[0], 13, AREA_INK, gap=0)
-        elif name and zoom >= PENS[pen].named_from:
-            labels.along(name, shape, 11)
+        if not name or zoom < PENS[pen].named_from or (name in named and not shape.length):
+            continue
+        if shape.length:
+            named |= {name} if labels.along(name, shape, 11) else set()
+        else:
+            style = (13, AREA_INK, True) if PENS[pen].dashed else (11, "#23272e", False)
+            labels.beside(name, shapely.get_coordinates(shape)[0], *style, gap=0)
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {width} {height}" font-family="sans-serif" '
         f'stroke-linejoin="round" role="img" aria-label="Map">{"".join(parts)}{labels}</svg>'

@@ -21,11 +21,11 @@ from analytics.spatial.streets import StreetGraph
 
 @dataclass(frozen=True, eq=False)
 class Centerlines:
-    """Each array has a value for each of the layer's rows. What is built from them is built when it is first needed."""
+    """Each array has a value for each line. What is built from them is built when it is first needed."""
 
     lines: NDArray[Any]  # in WGS84
     names: NDArray[Any]  # as they are shown; "" for none
-    aliases: list[tuple[str, ...]]
+    spellings: list[tuple[str, ...]]  # those, and any other names
     towns: list[tuple[str, ...]]
     roads: Ints
     ranges: pd.DataFrame  # row, side, first, last
@@ -66,8 +66,7 @@ class Centerlines:
 
     @cached_property
     def _streets(self) -> list[set[Street]]:
-        named = zip(self.names, self.aliases, strict=True)
-        return [{street(text) for text in (name, *aliases) if text} for name, aliases in named]
+        return [set(map(street, texts)) for texts in self.spellings]
 
     @cached_property
     def _junctions(self) -> dict[Street, dict[int, set[int]]]:

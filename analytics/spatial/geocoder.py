@@ -28,6 +28,8 @@ NO_ADDRESS, BARE_STREET, NO_SOURCE = "no address", "no number or cross street", 
 NO_RANGES, OTHER_CITY = "the streets have no address ranges", "the streets are another city's"
 # So many of the incidents at one address must lie together.
 KNOWN_SHARE = 0.8
+# The town that so many of the addresses name, and no fewer than any other, is the one that the sources are of.
+HOME_SHARE = 0.2
 # Any two cities share a Main St, so streets that place fewer of the addresses than this are not trusted at all.
 LEAST_PLACED = 0.4
 
@@ -52,8 +54,8 @@ class Geocoder:
         for at, text in enumerate(texts if own else ()):
             if place := own.get(identity(text)):
                 found.loc[at, ["lon", "lat", "match", "reason"]] = *place, BY_HAND, ""
-        (home, count), *_ = Counter(each.town for each in addresses).most_common(1) or [("", 0)]
-        home = home if 2 * count >= len(addresses) else ""
+        towns = Counter(each.town for each in addresses if each.town).most_common(1)
+        home = next((town for town, count in towns if count >= HOME_SHARE * len(addresses)), "")
         lookable = np.flatnonzero(found["reason"] == NO_SOURCE)
 
         def look_up(directory: Directory, match: str | None, among: np.ndarray) -> pd.DataFrame:

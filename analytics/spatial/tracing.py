@@ -20,7 +20,10 @@ STEEPEST = 1.2  # across the axis, for each meter along it
 
 
 def trace_streets(spots: pd.DataFrame, fewest: int) -> pd.DataFrame:
-    """The `name` and `line` of each, the busiest first. Each vertex is the mean of `fewest` places or more."""
+    """The `name`, `line` and `middle` of each, the busiest first.
+
+    With `fewest` at 1, a street that has too few places for a line has one of them as its middle.
+    Each vertex is the mean of `fewest` places or more."""
     spots = spots.dropna(subset="address")
     named = [
         (text, each, titled(written))
@@ -34,11 +37,20 @@ def trace_streets(spots: pd.DataFrame, fewest: int) -> pd.DataFrame:
     found = []
     if len(places):
         projection, by_street = Projection.around(places["lon"], places["lat"]), places.groupby("street")
-        for street in by_street.size().loc[lambda sizes: sizes > 2 * fewest].nlargest(MOST_STREETS).index:
+        for street in by_street.size().nlargest(MOST_STREETS).index:
             own = by_street.get_group(street)
-            if lines := _lines(projection.to_meters(own["lon"], own["lat"]), fewest):
-                found.append((own["name"].mode()[0], projection.unproject(shapely.MultiLineString(lines))))
-    return pd.DataFrame(found, columns=["name", "line"])
+            xy = projection.to_meters(own["lon"], own["lat"])
+            if (lines := _lines(xy, fewest)) or fewest == 1:
+                central = shapely.Point(xy[np.hypot(*(xy - np.median(xy, axis=0)).T).argmin()])
+                middle = (
+                    max(lines, key=lambda line: line.length).interpolate(0.5, normalized=True)
+                    if lines
+                    else central
+                )
+                found.append(
+                    (own["name"].mode()[0], *projection.unproject([shapely.MultiLineString(lines), middle]))
+                )
+    return pd.DataFrame(found, columns=["name", "line", "middle"])
 
 
 def _lines(xy: Floats, fewest: int) -> list[Any]:

@@ -29,6 +29,7 @@ _STYLE = """<style>
 [data-testid="stDeckGlJsonChart"] { border: 1px solid #8884; border-radius: .4rem; overflow: hidden }
 /* The base map lies over the data, so that no shading hides a street's name. Tiles tint it, as ink would. */
 [data-testid="stDeckGlJsonChart"] div:has(> .mapboxgl-map) { z-index: 1 !important; pointer-events: none }
+[data-testid="stDeckGlJsonChartZoomButton"] { z-index: 2 }
 [class*="st-key-tiled"] [data-testid="stDeckGlJsonChart"] { background: #fff }
 [class*="st-key-tiled"] div:has(> .mapboxgl-map) { mix-blend-mode: multiply }
 </style>"""

@@ -217,8 +217,7 @@ def map(
         frame.container(key=f"tiled-{key}" if streets else None),
         st.context.theme.type == "dark" and not streets,
     )
-    bases = {base_maps.address(base): set(base.pens) for base in shown.bases()}
-    style = map_style(bases, shown.labels(), settings.tiles_url * streets, dark)
+    style = map_style(shown, context.units, base_maps.address, settings.tiles_url * streets, dark)
     chart = deck(shown, context.units, style, dark=dark, height=height)
     if picks is None:
 

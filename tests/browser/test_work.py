@@ -265,7 +265,8 @@ def test_a_double_click_on_any_button_that_changes_stored_data_acts_once(data_di
         twice("Delete for good")
         assert not all_workspaces(Catalogue(data_dir))
     # test_hosting.py and test_incidents.py have two.
-    # Closing blocks takes clicks on streets, and changes only a setting. The last two only show or derive things afresh.
+    # Closing blocks takes clicks on streets, and changes only a setting.
+    # The last two only show or derive things afresh.
     elsewhere = {
         "Create workspace",
         "Close the blocks that you clicked",

@@ -34,6 +34,7 @@ def placed(*addresses, layer=None, **sources):
         ["800 block of Oak Ave", "8XX OAK AV", "008XX OAK AVENUE", "800 - 899 BLOCK OF OAK AVE", "800 BLK OAK AVE"],
         ["5TH AVE & W 42ND ST", "West 42 St / Fifth Avenue", "5 AVE AND W 42 STREET", "0 5TH AV @ W 42ND ST"],
         ["12 Saint Mark's Pl", "12 ST MARKS PLACE", "12 1/2 St. Marks Pl"],
+        ["9 Martin Luther King Jr. Blvd", "9 MLK BLVD", "9 Dr M L King Boulevard"],
         ["Töölönkatu 12 A", "12 Toolonkatu"],
         ["7 Elm Rd, Salem, MA 01970", "7 ELM RD SALEM MA", "7 Elm Road, City of Salem"],
     ],
@@ -160,6 +161,22 @@ def test_a_town_tells_two_streets_of_one_name_apart():
 def test_ranges_are_found_under_any_citys_headers(headers):
     layer = centerlines().set_axis([*headers.split(), "geometry"], axis=1).assign(FromNode="7", ToNode="8")
     assert placed("301 Cedar St", layer=layer).equals(placed("301 Cedar St"))
+
+
+def test_a_line_that_is_repeated_for_each_of_its_names_is_one_street():
+    layer = centerlines()
+    again = layer[layer["STREET"] == "CEDAR ST"].assign(STREET="STATE RTE 5")
+    layer = pd.concat([again, layer])
+    assert sorted(read_centerlines(layer).blocks.places["name"]) == sorted(
+        read_centerlines(centerlines()).blocks.places["name"]
+    )
+    found = placed(
+        "301 State Route 5", "301 Cedar St", "State Rte 5 & 2nd Ave", "Cedar St & State Rte 5", layer=layer
+    )
+    assert (
+        meters(found[:3]) == pytest.approx(np.array([(415, 410), (415, 410), (200, 400)]), abs=1)
+        and found["reason"][3]
+    )
 
 
 def test_a_name_in_parts_is_joined():

@@ -86,7 +86,7 @@ def test_a_default_viewer_gets_no_name_from_a_rare_or_an_odd_address(address, co
 def test_addresses_trace_the_streets_whatever_was_geocoded_astray():
     rows = crimes()
     rows.loc[:3, ["lon", "lat"]] = [at(9000, 900 * n) for n in range(4)]
-    for name, line in (traced := trace_streets(rows, 5)).to_numpy():
+    for name, line, _ in (traced := trace_streets(rows, 5)).to_numpy():
         x, y = shapely.get_coordinates(PLANE.project(line)).T
         assert abs(y - 200 * STREETS.index(name.upper())).max() < 13 and x.max() - x.min() > 600
     assert len(traced) == 6

@@ -103,7 +103,7 @@ def street_layer(incidents: Incidents, ranked: pd.DataFrame, gate: Gate = OPEN) 
     lines = np.where(
         ranked["kind"] == "segment",
         shapes,
-        shapely.boundary(shapely.buffer(shapely.centroid(shapes), RING_M, 3)),
+        shapely.boundary(shapely.buffer(shapely.centroid(shapes), RING_M, quad_segs=3)),
     )
     lines = shapely.line_merge(lines)
     middles = shapely.line_interpolate_point(lines, 0.5, normalized=True)

@@ -101,11 +101,11 @@ class TravelInputs:
     def block_names(self, links: Any) -> list[str]:
         """Such as `Oak St from 1st Ave to 2nd Ave`, for some links of stored streets."""
         assert isinstance(self.streets, Item)
-        streets = load_centerlines(self.streets)
-        middles = shapely.get_coordinates(shapely.centroid(streets.graph.lines[links]))
-        return Gazetteer(streets).place_names(
-            streets.blocks.block[links], streets.projection.to_degrees(middles)
-        )
+        streets, graph = load_centerlines(self.streets), self.graph()
+        middles = shapely.line_interpolate_point(graph.lines[links], 0.5, normalized=True)
+        lonlat = graph.projection.to_degrees(shapely.get_coordinates(middles))
+        blocks = streets.blocks.nearest(streets.projection.to_meters(*lonlat.T), [""] * len(lonlat), 1)
+        return Gazetteer(streets).place_names(blocks.tolist(), lonlat)
 
     def graph(self) -> StreetGraph:
         return _graph(self.streets or self.street_layer())
