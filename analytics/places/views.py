@@ -117,8 +117,8 @@ def matches_sentence(found: Matches, noun: str = "incident") -> str:
     why = f" The commonest reason: {reasons.idxmax()}." if 2 * found.placed < found.lacking else ""
     return (
         f"Of the {words.counted(found.lacking, noun)} without coordinates, {found.placed:,} "
-        f"({_rate(found.placed / found.lacking)}%) are placed by their address, and "
-        f"{found.count(UNPLACED):,} are unplaced.{why}"
+        f"({_rate(found.placed / found.lacking)}%) are placed by their address, which leaves "
+        f"{found.count(UNPLACED):,} unplaced.{why}"
     )
 
 

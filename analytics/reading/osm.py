@@ -1,6 +1,7 @@
 """The streets of an OpenStreetMap extract (.osm.pbf), and OpenStreetMap's tags in other files."""
 
 import re
+import tempfile
 import warnings
 
 import pandas as pd
@@ -33,22 +34,23 @@ def is_extract(data: bytes) -> bool:
 def read_extract(name: str, data: bytes) -> Table:
     """GDAL's driver has no prefix. But the extension and the first bytes are its own, and it follows no name."""
     import pyogrio
-    import shapely
 
     check_extract(name, len(data))
+    # Or a large extract's index of nodes would go to the working folder, which a server may not write to.
+    pyogrio.set_gdal_config_options({"CPL_TMPDIR": tempfile.gettempdir()})
     with scratch_folder() as folder, warnings.catch_warnings(action="ignore"):
         (path := folder / "extract.osm.pbf").write_bytes(data)
         try:
             if pyogrio.read_info(path, layer="lines")["driver"] != "OSM":
                 raise ValueError(name)
-            about, ways = pyogrio.read_arrow(path, layer="lines", where=_STREETS)
+            # Not as Arrow, which ends quietly at a damaged block.
+            ways = pyogrio.read_dataframe(path, layer="lines", where=_STREETS)
         except (RuntimeError, OSError, ValueError):
             raise damaged(name, "OpenStreetMap extract") from None
     if not len(ways):
         raise InputError(f"{name} holds no streets. Download an extract of your city.")
-    rows = ways.select(["osm_id", "name", "highway"]).to_pandas().join(tags_in(ways[OTHER_TAGS].to_pandas()))
-    lines = shapely.from_wkb(ways[about["geometry_name"] or "wkb_geometry"].to_numpy())
-    return from_arrow(name, pa.table(rows), len(rows), lines, about["crs"])
+    rows = pd.DataFrame(ways[["osm_id", "name", "highway"]]).join(tags_in(ways[OTHER_TAGS]))
+    return from_arrow(name, pa.table(rows), len(rows), ways.geometry.to_numpy(), "EPSG:4326")
 
 
 def tags_in(other_tags: pd.Series) -> pd.DataFrame:

@@ -56,12 +56,11 @@ class Directory:
     entries: Mapping[Hashable, list[AddressRange]]  # by street and hundred, or by a pair of streets
     crossings: Crossings | None = None  # where `entries` has no pairs
     share: float = 1.0
+    whole: bool = True  # it has all the streets, so the only one like a name is the one meant
     _alike: dict[Street, tuple[list[Street], bool]] = field(default_factory=dict)
 
     @classmethod
-    def of_points(
-        cls, addresses: Sequence[StreetAddress], lonlat: Floats, weights: Any = 1, share: float = 1.0
-    ) -> Self:
+    def of_points(cls, addresses: Sequence[StreetAddress], lonlat: Floats, weights: Any = 1) -> Self:
         projection, entries = Projection.around(*lonlat.T), defaultdict[Hashable, list[AddressRange]](list)
         counts = np.broadcast_to(weights, len(addresses)).tolist()
         shapes = shapely.points(projection.to_meters(*lonlat.T))
@@ -72,18 +71,16 @@ class Directory:
             elif each.low is not None:
                 enter(entries, each.streets, entry)
         streets = {one for each in addresses for one in each.streets}
-        return cls(projection, streets, entries, None, share)
+        return cls(projection, streets, entries)
 
     def place(self, addresses: Sequence[StreetAddress], *, same: bool, home: str) -> pd.DataFrame:
         """The `lon` and `lat` of each, whether it took a `near` spelling, and otherwise the `reason`.
 
-        With `same`, only that very address counts. `home` is the town that an entry without one lies in.
+        With `same`, only that very number counts. `home` is the town that an entry without one lies in.
         """
         reasons, near, rows, shapes = [], [], [], []
         for at, address in enumerate(addresses):
-            streets = [
-                ([one] * (one in self.streets), False) if same else self._like(one) for one in address.streets
-            ]
+            streets = [*map(self._like, address.streets)]
             fitting = self._fitting(address, [alike for alike, _ in streets], same)
             local = self._in_town(fitting, address.town, home)
             missing = NO_MEETING if len(streets) == 2 else NO_NUMBER
@@ -134,6 +131,8 @@ class Directory:
 
     def _like(self, street: Street) -> tuple[list[Street], bool]:
         """The streets that this may be, and whether that took a near spelling."""
+        if not self.whole:
+            return [street] * (street in self.streets), False
         if street not in self._alike:
             misspelled = street.name not in self._by_name
             named = self._by_name.get(self._respelled(street.name) if misspelled else street.name, [])

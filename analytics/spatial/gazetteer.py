@@ -98,7 +98,7 @@ class Gazetteer:
                 continue
             on, shape = street(blocks.places["street"][at]).name, blocks.places["shape"][at]
             offset = here - shapely.get_coordinates(shapely.shortest_line(shape, shapely.Point(here)))[0]
-            is_on_it = np.hypot(*offset) <= HERE_M or (any(each.name == on for each in own.streets))
+            is_on_it = np.hypot(*offset) <= HERE_M or any(each.name == on for each in own.streets)
             names.append(name if is_on_it else f"{self._bearing(offset)} of {name}")
         return names
 
@@ -107,8 +107,9 @@ class Gazetteer:
             near = self._nearby(place, FARTHEST_M)
             if near.empty:
                 return ""
-            offset = -Projection(*place).to_meters(*near[["lon", "lat"]].iloc[0])[0]
-            return f"{self._bearing(offset)} of {in_a_sentence(near['block'].iloc[0])}"
+            block = near["block"].iloc[0]
+            offset = -Projection(*place).to_meters(*near[near["block"] == block][["lon", "lat"]].mean())[0]
+            return f"{self._bearing(offset)} of {in_a_sentence(block)}"
         blocks = near.groupby(["exact", "block"])["incidents"].sum().reset_index()
         best, *rest = blocks.sort_values(["exact", "incidents"], ascending=False, kind="stable").itertuples()
         return str(best.block if best.exact or not rest else f"{best.block} near {rest[0].block}")
@@ -160,7 +161,8 @@ class Gazetteer:
 
     def _bearing(self, offset: Floats) -> str:
         way = _COMPASS[round(np.degrees(np.arctan2(*offset)) / 45) % 8]
-        return f"{self.units.distance(words.significant(float(np.hypot(*offset))))} {way}"
+        # Any finer, and it would point back to one incident.
+        return f"{self.units.distance(max(round(float(np.hypot(*offset)), -2), HERE_M))} {way}"
 
 
 def _is_exact(address: StreetAddress) -> bool:

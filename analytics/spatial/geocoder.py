@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 import pandas as pd
@@ -84,7 +84,7 @@ class Geocoder:
         if known:  # a house, by the incidents on its block
             blocks = [at for at in still_open() if addresses[at].low is not None]
             rows = look_up(known, "block", np.array(blocks, int))
-            take(rows[~rows["near"].astype(bool) & (rows["reason"] == "")], explains=False)
+            take(rows[rows["reason"] == ""], explains=False)
         return found.round({"lon": 6, "lat": 6})
 
     def _known(self) -> tuple[Directory | None, bool]:
@@ -93,7 +93,8 @@ class Geocoder:
         codes, texts = pd.factorize(self.known["address"])
         addresses, in_blocks = parse_all(texts.tolist())
         lonlat, counts = self.known[["lon", "lat"]].to_numpy(float), self.known["incidents"].to_numpy()
-        return Directory.of_points([addresses[at] for at in codes], lonlat, counts, KNOWN_SHARE), in_blocks
+        directory = Directory.of_points([addresses[at] for at in codes], lonlat, counts)
+        return replace(directory, share=KNOWN_SHARE, whole=False), in_blocks
 
     def _if_trusted(self, rows: pd.DataFrame, addresses: Sequence[StreetAddress]) -> pd.DataFrame:
         assert self.streets

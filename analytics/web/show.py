@@ -2,12 +2,10 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
-from functools import cached_property, partial
+from dataclasses import replace
 from itertools import zip_longest
-from typing import Any, cast
+from typing import Any
 
-import pandas as pd
 import streamlit as st
 
 from analytics.analysis.context import Context
@@ -15,19 +13,16 @@ from analytics.analysis.register import Analysis, Model
 from analytics.core import words
 from analytics.core.filter import Filter
 from analytics.errors import InputError, user_message
-from analytics.render.colors import GREEN, RED
+from analytics.render.colors import RED
 from analytics.render.deck import HEIGHT, deck, position_of
 from analytics.render.finding import Behind, Finding
 from analytics.render.legend import legend_html
 from analytics.render.map_style import map_style
 from analytics.render.maps import Features, Map
-from analytics.web import access, actions, base_maps, briefing, downloads, server
+from analytics.web import access, actions, base_maps, briefing, downloads, pins, server
 from analytics.web.filter import opening
-from analytics.web.tables import Clicks, Picks, table
+from analytics.web.tables import Picks, table
 from analytics.web.text import escape
-
-CLOSE_UP_M = 900
-_PIN_HINT = "Click a row to see it on the map, or a place on the map to find its row."
 
 
 def problem(error: InputError | str) -> None:
@@ -96,9 +91,14 @@ def parts(result: Finding, context: Context, key: str) -> None:
                     st.metric(escape(label), escape(value), width="content")
                     if filter:
                         opening.button(filter, f"{key}:{label}", "See them")
-    pin = _Pin(key, result.table) if result.pinned and result.map and result.table is not None else None
+    pin = (
+        pins.Pin(key, result.table, behind)
+        if result.pinned and result.map and result.table is not None
+        else None
+    )
     if result.map and pin:
-        _pinned_map(result.map, context, pin, behind.feature)
+        map(pin.marked(result.map), context, key, clicked=lambda _layer, at: pin.pick(at), version=pin.row)
+        pin.describe(len(result.map.layers) - 1)
     elif result.map:
         opens = behind.feature
         map(result.map, context, key, clicked=opens and (lambda *at: opening.open_incidents(opens(*at))))
@@ -106,71 +106,19 @@ def parts(result: Finding, context: Context, key: str) -> None:
         _chart(chart, key, None if at else behind.mark)
     if result.table is not None:
         clicks = behind.cell and opening.cells(key, result.table, behind.cell)
-        table(result.table, clicks=pin.clicks(behind) if pin else clicks)
+        table(result.table, clicks=pin.clicks() if pin else clicks)
     clickable = [
         name
         for name, given in (("map", behind.feature), ("chart", behind.mark), ("table", behind.cell))
         if given
     ]
     hint = f"Click in the {words.either(clickable)} to open those incidents." * bool(clickable)
-    if notes := " ".join([_PIN_HINT if pin else hint, *result.notes]).strip():
+    if notes := " ".join([pins.HINT if pin else hint, *result.notes]).strip():
         st.caption(escape(notes))
     if others := [each for each in result.downloads if not each.primary]:
         with st.container(horizontal=True):
             for download in others:
                 downloads.button(download, key)
-
-
-@dataclass(frozen=True)
-class _Pin:
-    """The row of a table that is shown on its map. Other rows start afresh."""
-
-    key: str
-    rows: pd.DataFrame
-
-    @cached_property
-    def slot(self) -> str:
-        return f"pinned:{self.key}:{pd.util.hash_pandas_object(self.rows).sum()}"
-
-    @property
-    def row(self) -> int | None:
-        return cast("int | None", st.session_state.get(self.slot))
-
-    def pick(self, row: int | None) -> None:
-        st.session_state[self.slot] = row
-
-    def clicks(self, behind: Behind) -> Clicks:
-        def cell(row: int, column: str) -> None:
-            self.pick(row)
-            opening.open_incidents(behind.cell and behind.cell(row, column))
-
-        return replace(opening.cells(self.key, self.rows, lambda *_: None), cell=cell, marked=self.row)
-
-
-def _pinned_map(shown: Map, context: Context, pin: _Pin, behind: Callable[[int, int], Filter] | None) -> None:
-    """A map with the picked row's feature marked and close up, and that row under it."""
-    top, row = shown.layers[-1], pin.row
-    assert isinstance(top, Features)
-    if row is not None:
-        rank, shape = str(pin.rows.iloc[row, 0]), top.geometry[row]
-        marked = Features("Picked", [shape], GREEN, size=top.sizes()[row] + 3, filled=False, labels=[rank])
-        shown = shown.close_up(row, CLOSE_UP_M)
-        shown = replace(shown, layers=[*shown.layers, marked])
-    map(shown, context, pin.key, clicked=lambda _layer, at: pin.pick(at), version=row)
-    if row is not None:
-        with st.container(horizontal=True, vertical_alignment="center", key=f"picked-{pin.key}"):
-            st.markdown(
-                f"**{escape('. '.join(str(cell) for cell in pin.rows.iloc[row, :2]))}**", width="content"
-            )
-            if behind:
-                opening.button(behind(len(shown.layers) - 2, row), f"{pin.key}:picked", "See its incidents")
-            actions.button(
-                "Show them all",
-                partial(pin.pick, None),
-                key=f"unpin:{pin.key}",
-                type="tertiary",
-                icon=":material/zoom_out_map:",
-            )
 
 
 def _lead(result: Finding, key: str) -> None:
@@ -213,10 +161,8 @@ def map(
     with st.container(horizontal=True, vertical_alignment="center"):
         legend, streets, settings = st.empty(), _street_map_switch(context, key), server.settings()
     legend.html(legend_html(shown, settings.tiles_credit * streets))
-    canvas, dark = (
-        frame.container(key=f"tiled-{key}" if streets else None),
-        st.context.theme.type == "dark" and not streets,
-    )
+    canvas = frame.container(key=f"tiled-{key}" if streets else None)
+    dark = st.context.theme.type == "dark" and not streets
     style = map_style(shown, context.units, base_maps.address, settings.tiles_url * streets, dark)
     chart = deck(shown, context.units, style, dark=dark, height=height)
     if picks is None:

@@ -100,6 +100,7 @@ def test_a_circle_is_centered_and_a_shape_is_drawn_by_clicks(page):
     button(page, "Click a point").click()
     settle(page)
     click_map(page)
+    button(page, "See its incidents").click()
     says(page, "2 incidents match")
     chip = page.get_by_role("button", name=re.compile("within 1,000 ft of the point"))
     lat, lon = map(float, re.findall(r"-?\d+\.\d+", chip.inner_text()))
@@ -164,6 +165,7 @@ def test_a_cell_a_bar_and_a_box_open_their_incidents(data_dir, new_tab):
 
         visit(page, f"{url}/forecast?forecast.method=count&forecast.windows=1&forecast.boxes=1")
         click_table(page, 200, 50)
+        button(page, "See its incidents").click()
         comes_back("inside box 1", "Forecast")
 
 

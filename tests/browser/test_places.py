@@ -41,7 +41,7 @@ def test_a_row_is_shown_on_the_map_and_the_map_finds_its_row(town, data_dir, new
         go_to(page, "Hot streets")
         page.wait_for_timeout(1500)
         sent = len(fetched)
-        page.get_by_label("Places listed").fill("1")
+        page.get_by_role("spinbutton", name="Places listed").fill("1")
         page.keyboard.press("Enter")
         settle(page)
         assert len(fetched) == sent and len({each.url for each in fetched}) == 1
@@ -80,7 +80,7 @@ def test_an_address_is_placed_by_a_click_and_remembered(town, data_dir, new_tab)
         click_map(page)
         says(page, "Placed Quick Stop")
         reload(page)
-        says(page, "and 0 are unplaced")
+        says(page, "leaves 0 unplaced")
     assert PLANE.to_meters(*find_dataset(town, "Town").by_hand["Quick Stop"])[0] == pytest.approx(
         [500, 500], abs=10
     )

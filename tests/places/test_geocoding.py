@@ -215,6 +215,37 @@ def test_a_known_address_in_two_places_is_not_placed():
     assert list(found["reason"]) == ["fits several places", ""] and abs(meters(found[1:])).max() < 1
 
 
+def test_a_house_goes_by_its_blocks_incidents_only_on_the_very_same_street():
+    known = pd.DataFrame(
+        [("500 block of N Oak St", *at(0, 0), 3)], columns=["address", "lon", "lat", "incidents"]
+    )
+    assert list(
+        Geocoder(known=known).place(["523 North Oak Street", "523 Oak St", "623 N Oak St"])["match"]
+    ) == ["block", "none", "none"]
+
+
+def test_a_dataset_that_was_stored_before_its_addresses_were_looked_up_offers_that(open_page, workspace):
+    add_export(workspace, "Town", read_incidents(crimes(30).drop(columns=["lon", "lat"])), "a.csv")
+    add_layer(workspace, "streets", "Streets", centerlines(), "STREET")
+    app = press(open_page("data", workspace, settings={"data.part": "addresses"}), "Look them up")
+    assert "30 (100.0%) are placed" in text_of(app) and "Look them up" not in [
+        each.label for each in app.button
+    ]
+
+
+def test_a_files_briefing_has_the_streets_that_it_was_given(beatlens, tmp_path):
+    crimes().drop(columns=["lon", "lat"]).to_csv(tmp_path / "a.csv", index=False)
+    centerlines().to_file(tmp_path / "s.geojson")
+    assert (
+        beatlens(
+            "brief", tmp_path / "a.csv", "--streets", tmp_path / "s.geojson", "--out", tmp_path / "a.html"
+        ).code
+        == 0
+    )
+    html = (tmp_path / "a.html").read_text(encoding="utf-8")
+    assert ">Cedar St</text>" in html and " St from " in html
+
+
 def test_another_citys_streets_place_nothing_though_they_share_a_name():
     found = placed(
         *(f"{n} {street}" for n in range(101, 120) for street in ("Elm St", "Bay St", "Cove Rd", "Dock St"))

@@ -30,11 +30,11 @@ def spots(*rows):
 def test_the_streets_name_a_block_a_corner_a_dead_end_and_what_lies_off_them():
     driveway, stub = segment("MALL DRWY", [(500, 400), (500, 450)]), segment("GUM CT", [(1000, 0), (1150, 0)])
     names = Gazetteer(read_centerlines(centerlines(driveway, stub))).names
-    assert names([at(480, 390), at(401, 402), at(1100, 5), at(300, -250)]) == [
+    assert names([at(480, 390), at(401, 402), at(1100, 5), at(300, -210)]) == [
         "Cedar St from 3rd Ave to 4th Ave",
         "3rd Ave & Cedar St",
         "Gum Ct from 6th Ave to its end",
-        "250 m south of Ash St from 2nd Ave to 3rd Ave",
+        "200 m south of Ash St from 2nd Ave to 3rd Ave",
     ]
     assert (
         names([at(410, 440)], ["301 Cedar St"])

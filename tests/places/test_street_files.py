@@ -79,6 +79,13 @@ def test_an_extract_that_is_too_large_or_damaged_is_refused(monkeypatch):
         read_layer(Upload("state.osm.pbf", start))
 
 
+def test_an_extract_that_is_cut_off_is_refused_rather_than_read_in_part():
+    data = real_data("streets/helsinki.osm.pbf").read_bytes()
+    for size in (len(data) // 2, len(data) - 200):
+        with pytest.raises(InputError, match="OpenStreetMap extract"):
+            read_layer(Upload("city.osm.pbf", data[:size]))
+
+
 def test_only_an_extract_is_cut_to_the_city():
     layer = centerlines()
     layer.loc[0, "geometry"] = layer.geometry[:1].translate(2)[0]
