@@ -1,6 +1,7 @@
 """Geocoding and the base map, in a synthetic city of 50,000 winding segments."""
 
 import gzip
+import importlib
 import re
 import tempfile
 from collections.abc import Iterator
@@ -85,6 +86,13 @@ def prepare(folder: Path) -> None:
         ).to_csv(str(folder / "export.csv"))
 
 
+def timed_s(file: Path, folder: Path) -> float:
+    """As in `importing`, loading the libraries is not timed."""
+    for module in ("geopandas", "analytics.reading.centerlines", "analytics.spatial.geocoder"):
+        importlib.import_module(module)
+    return warm(import_s, file, folder)
+
+
 def run() -> Iterator[Figure]:
     from analytics.analysis.context import Context
     from analytics.store.catalogue import Catalogue
@@ -94,10 +102,7 @@ def run() -> Iterator[Figure]:
     with tempfile.TemporaryDirectory() as scratch:
         alone(prepare, folder := Path(scratch))
         plain, placed = (
-            min(
-                alone(warm, import_s, folder / "export.csv", folder / f"{kind}-{repeat}")[0]
-                for repeat in range(2)
-            )
+            min(alone(timed_s, folder / "export.csv", folder / f"{kind}-{repeat}")[0] for repeat in range(2))
             for kind in ("plain", "streets")
         )
         (workspace,) = all_workspaces(Catalogue(folder / "streets-0"))

@@ -24,7 +24,7 @@ def backdrop(context: Context) -> list[Layer]:
     """
     bases: list[BaseMap] = []
     # A page without the filter may be about any of the workspace's cities.
-    datasets = [item.name for item in context.workspace.items("dataset") if context.filter.dataset is None]
+    datasets = [] if context.filter.dataset else [item.name for item in context.workspace.items("dataset")]
     for kind in ("streets", "areas", "boundary"):
         latest = (layer_of(context.workspace, kind, name) for name in datasets)
         for item in filter(None, dict.fromkeys([context.layer(kind), *latest])):

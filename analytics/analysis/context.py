@@ -38,7 +38,11 @@ class Context:
 
     def layers(self, kind: str) -> list[Item]:
         """The dataset's, the latest first."""
-        return layers_of(self.workspace, kind, self.dataset.name if self.dataset else None)
+        return [item for item in self._layers if item.kind == kind]
+
+    @cached_property
+    def _layers(self) -> list[Item]:
+        return layers_of(self.workspace, None, self.dataset.name if self.dataset else None)
 
     def layer(self, kind: str) -> Item | None:
         """The one that the filter counts by, or else the latest."""
@@ -53,9 +57,7 @@ class Context:
 
     @cached_property
     def places(self) -> PlaceSources:
-        if self.dataset is None:
-            return place_sources(self.workspace, None, {})
-        return place_sources(self.workspace, self.dataset.name, Dataset(self.dataset).by_hand)
+        return place_sources(self._layers, Dataset(self.dataset).by_hand if self.dataset else {})
 
     @cached_property
     def whole(self) -> Incidents:

@@ -15,12 +15,11 @@ from analytics.render.base_map import BaseMap
 from analytics.render.colors import GRAY, Scale
 from analytics.render.heatmap import heatmap, squares
 from analytics.render.maps import Features, Layer, Surface
-from analytics.spatial.gazetteer import NO_SPOTS
 from analytics.spatial.projection import Bounds, extent
 from analytics.spatial.tracing import trace_streets
 from analytics.store.incidents import Incidents, column_remarks, described
 
-MOST_DOTS, MOST_TRACED = 8_000, 30_000
+MOST_DOTS, MOST_TRACED = 8_000, 15_000
 BINS_ACROSS, MOST_UNBINNED = 500, 50_000
 
 
@@ -92,8 +91,8 @@ def traced_streets(context: Context, gate: Gate) -> BaseMap:
 
 @cached
 def traced(whole: Incidents, fewest: int) -> BaseMap:
-    spots = whole.query("places/spots") if whole.summary().addressed else NO_SPOTS
-    return BaseMap.of_traces(trace_streets(spots.iloc[:: len(spots) // MOST_TRACED + 1], fewest))
+    spots = whole.query("places/addressed", every=whole.summary().located // MOST_TRACED + 1)
+    return BaseMap.of_traces(trace_streets(spots, fewest))
 
 
 @cached

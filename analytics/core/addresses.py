@@ -89,13 +89,7 @@ class StreetAddress(NamedTuple):
     @property
     def is_plain(self) -> bool:
         """Whether it is nothing but streets. What was not understood may hold a house's number or a person's name."""
-
-        def plain(text: str) -> bool:
-            words = [word for word in _tokens(text) if word not in DIRECTIONS]
-            ends = street(text).type or (len(words) == 1 and self.low is not None)
-            return bool(ends) and not any(word.isdecimal() for word in words[:-2])
-
-        return bool(self.written) and all(map(plain, self.written))
+        return bool(self.written) and all(_is_plain(text, self.low is not None) for text in self.written)
 
     @property
     def block(self) -> str:
@@ -126,6 +120,15 @@ def town(text: str) -> str:
 
 
 def parse(text: str) -> StreetAddress:
+    # A city has few streets and many numbers, so a street is taken apart once, under the number 1.
+    number, _, rest = text.partition(" ")
+    if re.fullmatch("[1-9][0-9]{0,5}", number) and (same := _parsed(f"1 {rest}")).low == same.high == 1:
+        return StreetAddress(same.written, int(number), int(number), same.town)
+    return _parsed(text)
+
+
+@lru_cache(maxsize=2**16)
+def _parsed(text: str) -> StreetAddress:
     if _NOWHERE.search(text := " ".join(text[:200].split())):
         return StreetAddress()
     parts = [part.strip() for part in _ASIDE.sub("", text).split(",")]
@@ -175,11 +178,17 @@ def titled(name: str) -> str:
     return re.sub(r"[\w']+", cased, name) if name.isupper() or name.islower() else name
 
 
+@lru_cache(maxsize=2**17)
+def _is_plain(text: str, numbered: bool) -> bool:
+    words = [word for word in _tokens(text) if word not in DIRECTIONS]
+    ends = street(text).type or (len(words) == 1 and numbered)
+    return bool(ends) and not any(word.isdecimal() for word in words[:-2])
+
+
 def _is_place(part: str) -> bool:
     return bool(_NUMBER.fullmatch(part) or (_CROSSING.search(part) and street(part).type))
 
 
-@lru_cache(maxsize=2**17)
 def _is_type(text: str) -> bool:
     """As in 42 ST and 5 AVE N, where the number is the name."""
     first, *rest = _tokens(text) or [""]
@@ -200,7 +209,6 @@ def _span(digits: str, masked: str, until: str | None, block: str | None) -> tup
     return low, low + (99 - low % 100) * bool(block)
 
 
-@lru_cache(maxsize=2**17)
 def _with_town(text: str) -> tuple[str, str]:
     """A street, and the town that follows it without a comma."""
     words = text.split()

@@ -66,14 +66,17 @@ def read_centerlines(layer: "gpd.GeoDataFrame", label: str | None = None) -> Cen
     # The Census Bureau repeats a line for each of its names and ranges. Its plainest name stands for them all.
     shape = pd.factorize(shapely.to_wkb(lines))[0]
     order = np.lexsort(([not addresses.street(name).type for name in names], shape))
-    kept, others = order[np.unique(shape[order], return_index=True)[1]], defaultdict[int, set[str]](set)
+    kept, spellings = (
+        order[np.unique(shape[order], return_index=True)[1]],
+        [tuple[str, ...]()] * (shape.max() + 1),
+    )
     for own, texts in zip(shape.tolist(), _by_row([pd.Series(names), *aliases], len(layer)), strict=True):
-        others[own].update(texts)
+        spellings[own] += texts
     towns, ranges = _towns(cells), _ranges(cells)
     return Centerlines(
         lines[kept],
         names[kept],
-        [tuple(others[own]) for own in range(len(kept))],
+        spellings,
         [towns[row] for row in kept],
         roads[kept],
         ranges.assign(row=shape[ranges["row"]]).drop_duplicates(),

@@ -60,13 +60,14 @@ class Centerlines:
     def directory(self) -> Directory:
         entries, streets = defaultdict[Hashable, list[AddressRange]](list), self._streets
         lines = shapely.line_merge(self.projection.project(self.lines), directed=True).tolist()
-        for row, side, first, last in self.ranges.to_numpy().tolist():
+        for row, side, first, last in self.ranges.itertuples(index=False, name=None):
             enter(entries, streets[row], AddressRange(first, last, lines[row], side, 1, self.towns[row]))
         return Directory(self.projection, set().union(*streets), entries, self._crossings)
 
     @cached_property
     def _streets(self) -> list[set[Street]]:
-        return [set(map(street, texts)) for texts in self.spellings]
+        streets = {texts: set(map(street, texts)) for texts in set(self.spellings)}
+        return [streets[texts] for texts in self.spellings]
 
     @cached_property
     def _junctions(self) -> dict[Street, dict[int, set[int]]]:

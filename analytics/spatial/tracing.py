@@ -24,7 +24,6 @@ def trace_streets(spots: pd.DataFrame, fewest: int) -> pd.DataFrame:
 
     With `fewest` at 1, a street that has too few places for a line has one of them as its middle.
     Each vertex is the mean of `fewest` places or more."""
-    spots = spots.dropna(subset="address")
     named = [
         (text, each, titled(written))
         for text in spots["address"].unique()
@@ -33,7 +32,11 @@ def trace_streets(spots: pd.DataFrame, fewest: int) -> pd.DataFrame:
     ]
     streets = pd.DataFrame(named, columns=["address", "street", "name"]).astype({"address": "str"})
     streets["street"] = pd.factorize(streets["street"])[0]
-    places = spots.merge(streets, on="address").drop_duplicates(["street", "lon", "lat"])
+    places = (
+        spots.astype({"address": "str"})
+        .merge(streets, on="address")
+        .drop_duplicates(["street", "lon", "lat"])
+    )
     found = []
     if len(places):
         projection, by_street = Projection.around(places["lon"], places["lat"]), places.groupby("street")

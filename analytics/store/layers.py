@@ -86,9 +86,10 @@ def add_layer(
     return item
 
 
-def layers_of(workspace: Workspace, kind: str, dataset: str | None) -> list[Item]:
-    """A dataset's layers of one kind or, with no dataset, all of that kind. The latest is first."""
-    return [item for item in workspace.items(kind) if dataset is None or dataset in item.datasets]
+def layers_of(workspace: Workspace, kind: str | None, dataset: str | None) -> list[Item]:
+    """A dataset's layers or, with no dataset, all. The latest is first."""
+    layers = (item for item in workspace.items(kind) if kind or item.kind in LAYER_KINDS)
+    return [item for item in layers if dataset is None or dataset in item.datasets]
 
 
 def layer_of(workspace: Workspace, kind: str, dataset: str | None) -> Item | None:
@@ -126,13 +127,10 @@ def _address_points(item: Item) -> "Directory":
     return read_address_points(load_layer(item), item.meta["label"])
 
 
-def place_sources(
-    workspace: Workspace, dataset: str | None, by_hand: Mapping[str, Sequence[float]]
-) -> PlaceSources:
-    streets, points = (
-        layer_of(workspace, "streets", dataset),
-        tuple(layers_of(workspace, "addresses", dataset)),
-    )
+def place_sources(layers: Sequence[Item], by_hand: Mapping[str, Sequence[float]]) -> PlaceSources:
+    """From a dataset's layers."""
+    streets = next((item for item in layers if item.kind == "streets"), None)
+    points = tuple(item for item in layers if item.kind == "addresses")
     return PlaceSources(
         (streets, points),
         lambda: load_centerlines(streets) if streets else None,

@@ -100,7 +100,6 @@ def test_a_circle_is_centered_and_a_shape_is_drawn_by_clicks(page):
     button(page, "Click a point").click()
     settle(page)
     click_map(page)
-    button(page, "See its incidents").click()
     says(page, "2 incidents match")
     chip = page.get_by_role("button", name=re.compile("within 1,000 ft of the point"))
     lat, lon = map(float, re.findall(r"-?\d+\.\d+", chip.inner_text()))
@@ -174,6 +173,7 @@ def test_a_repeat_place_on_the_map_opens_its_incidents(page):
     open_part(page, "Repeat addresses")
     page.get_by_test_id("stDeckGlJsonChartZoomButton").first.wait_for(state="attached")
     click_map(page)
+    button(page, "See its incidents").click()
     says(page, "2 incidents match")
 
 

@@ -130,7 +130,7 @@ def save(
 
 def _geocoded(workspace: Workspace, name: str, rows: Path, meta: Mapping[str, Any]) -> pa.Table:
     """It takes a layer, or exports both with and without coordinates. Otherwise a blank is the agency's own choice."""
-    sources = place_sources(workspace, name, meta.get("by_hand", {}))
+    sources = place_sources(layers_of(workspace, None, name), meta.get("by_hand", {}))
     mixed = len({"lon" in past.get("absent", ()) for past in meta["imports"]}) > 1
     if mixed or sources.streets() or sources.points():
         return sources.geocoded(rows, [rows], meta["excluded"])
