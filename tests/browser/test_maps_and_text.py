@@ -28,13 +28,13 @@ def stand_in():
     asked = []
 
     def tile(path):
-        """Green, with a blue spot at SPOT by the usual formula for tiles."""
+        """Green, with a red spot at SPOT by the usual formula for tiles."""
         image = Image.new("RGB", (256, 256), "#00ff00")
         zoom, column, row = map(int, re.findall(r"\d+", path))
         across = 256 * 2**zoom
         x = (SPOT[0] + 180) / 360 * across - 256 * column
         y = (1 - math.asinh(math.tan(math.radians(SPOT[1]))) / math.pi) / 2 * across - 256 * row
-        ImageDraw.Draw(image).circle((x, y), 25, "#0000ff")
+        ImageDraw.Draw(image).circle((x, y), 25, "#ff0000")
         image.save(png := io.BytesIO(), "PNG")
         return png.getvalue()
 
@@ -88,23 +88,25 @@ def test_users_text_stays_text_and_tiles_wait_for_a_click(workspace, data_dir, n
 
 
 def test_tiles_line_up_with_our_layers_and_credit_their_makers(workspace, data_dir, new_tab, stand_in):
-    places = [SPOT, *[(24.9, 60.15)] * 2]
-    rows = pd.DataFrame(places, columns=["lon", "lat"]).assign(date="2024-03-01")
-    add_export(workspace, "Two places", read_incidents(pd.concat([rows, rows])), "a.csv")
+    # The other two set the view, in which SPOT is neither at the middle nor at an edge.
+    rows = pd.DataFrame([SPOT, (24.9, 60.15), (24.98, 60.195)], columns=["lon", "lat"]).assign(
+        date="2024-03-01"
+    )
+    add_export(workspace, "Three places", read_incidents(rows), "a.csv")
     page = new_tab(height=1200)
 
     def middle(marked):
         page.wait_for_timeout(2500)
         shot = page.get_by_test_id("stDeckGlJsonChart").screenshot()
         red, green, blue = np.asarray(Image.open(io.BytesIO(shot)).convert("RGB"), int).transpose(2, 0, 1)
-        upper = marked(red, green, blue)[: len(red) // 2]
-        return np.argwhere(upper).mean(axis=0)
+        band = marked(red, green, blue)[len(red) // 6 : len(red) // 2]
+        return np.argwhere(band).mean(axis=0)
 
     with serving(data_dir, "--tiles-url", stand_in[0] + "/{z}/{x}/{y}.png") as url:
         visit(page, f"{url}/s/{links.owner_token(workspace)}")
-        visit(page, f"{url}/overview?overview.part=repeats")
-        ours = middle(lambda red, green, blue: (red > 200) & (green < 160) & (blue < 90))
+        visit(page, f"{url}/overview?overview.part=recent")
+        ours = middle(lambda red, green, blue: blue > red + 80)
         page.get_by_text("Street map", exact=True).click()
         credit = page.get_by_role("link", name="OpenStreetMap")
         expect(credit).to_have_attribute("href", "https://www.openstreetmap.org/copyright")
-        assert middle(lambda red, green, blue: blue > green + 30) == pytest.approx(ours, abs=1.5)
+        assert middle(lambda red, green, blue: red > green + 30) == pytest.approx(ours, abs=1.5)
