@@ -28,7 +28,6 @@ from analytics.profile.run.stored import (
     SeriesPatternOptions,
     StoredInputs,
     profile_of,
-    street_graph,
 )
 from analytics.profile.views import charts, diagnosis, sentences
 from analytics.profile.views.files import profile_downloads
@@ -40,6 +39,7 @@ from analytics.render.finding import Finding
 from analytics.render.maps import Features, Map
 from analytics.store.incidents import Incidents
 from analytics.store.items import Item
+from analytics.store.layers import load_centerlines
 from analytics.store.series import Crime, Crimes
 from analytics.store.trips import Placed, count_trips
 
@@ -243,7 +243,7 @@ def _described(crimes: Crimes | Incidents, options: PatternOptions, streets: Ite
         rows = pd.DataFrame(crimes, columns=["lon", "lat", "start"] if not crimes else None).dropna(
             subset="lon"
         )
-    return describe(rows, options, street_graph(streets) if streets else None)
+    return describe(rows, options, load_centerlines(streets).graph if streets else None)
 
 
 def _layer(found: Description) -> gpd.GeoDataFrame:

@@ -11,9 +11,8 @@ from analytics.profile.methods.profile import Profile
 from analytics.profile.options import MethodOptions, PatternOptions, ProfileOptions
 from analytics.profile.run import profiles
 from analytics.profile.run.inputs import ProfileInputs
-from analytics.spatial.streets import StreetGraph
 from analytics.store.items import Item
-from analytics.store.layers import load_layer
+from analytics.store.layers import load_centerlines
 from analytics.store.series import KIND, Crimes, crime_keys, load_series
 from analytics.store.trips import load_trips, load_zones
 
@@ -77,14 +76,9 @@ class StoredInputs:
         return ProfileInputs(
             load_trips(self.trips) if self.trips else None,
             load_zones(self.zones) if self.zones else None,
-            street_graph(self.streets) if self.streets else None,
+            load_centerlines(self.streets).graph if self.streets else None,
             unknown_is_external=True,
         )
-
-
-@cached
-def street_graph(item: Item) -> StreetGraph:
-    return StreetGraph.of(load_layer(item).geometry)
 
 
 def profile_of(context: Context, options: SeriesOptions, method: str | None = None) -> Profile:
