@@ -4,10 +4,8 @@ import base64
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
-from importlib.resources import files
 from typing import Any
 
-import jinja2
 import pandas as pd
 
 from analytics.analysis.context import Context
@@ -20,6 +18,7 @@ from analytics.render.colors import CATEGORIES
 from analytics.render.finding import Finding
 from analytics.render.legend import legend_html
 from analytics.render.svg_map import svg_map
+from analytics.render.templates import filled
 from analytics.store.workspace import Workspace
 
 MOST_ROWS, MOST_COLUMNS = 40, 14  # a wider table would shrink every page to fit it
@@ -51,9 +50,9 @@ def section_of(entry: Entry, workspace: Workspace, detail: bool) -> Section:
 
 
 def _html(title: str, subtitle: str, note: str, sections: Sequence[Section], units: Units) -> str:
-    template = files(__package__).joinpath("briefing.html").read_text(encoding="utf-8")
-    page: jinja2.Template = jinja2.Template(template, autoescape=True, trim_blocks=True, lstrip_blocks=True)
-    return page.render(
+    return filled(
+        __package__,
+        "briefing.html",
         title=title,
         subtitle=subtitle,
         note=note,

@@ -24,10 +24,7 @@ def boxes(context: Context, options: ForecastOptions, layer: pd.DataFrame) -> Be
         left_out = Selection.of(context.incidents, options.start).left_out
         return box_filter(context.incidents, context.filter, left_out, layer.iloc[at])
 
-    return Behind(
-        cell=lambda row, column: box(row) if column == "Past incidents" else None,
-        feature=lambda _layer, at: box(at),
-    )
+    return Behind.of_places(box, "Past incidents")
 
 
 def areas(context: Context, rows: pd.DataFrame) -> Behind:

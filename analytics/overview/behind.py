@@ -80,7 +80,4 @@ def places(context: Context, table: pd.DataFrame) -> Behind:
         around = shapely.box(*row["bounds"][:2] - 1e-7, *row["bounds"][2:] + 1e-7)
         return named.narrowed(Filter(inside=(as_text(around),), shape_name="its place on the map"))
 
-    return Behind(
-        cell=lambda row, column: place(row) if column == "Incidents" else None,
-        feature=lambda _layer, at: place(at),
-    )
+    return Behind.of_places(place, "Incidents")

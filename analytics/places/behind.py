@@ -25,7 +25,4 @@ def places(context: Context, options: StreetOptions, listed: pd.DataFrame) -> Be
         around = as_text(shapely.box(*(points - 1e-9).T, *(points + 1e-9).T))
         return filter.narrowed(Filter(inside=(around,), shape_name=listed["place"].iloc[at]))
 
-    return Behind(
-        cell=lambda row, column: place(row) if column == "Incidents" else None,
-        feature=lambda _layer, at: place(at),
-    )
+    return Behind.of_places(place, "Incidents")

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Self
 
 import pandas as pd
 
@@ -20,6 +20,14 @@ class Behind:
     cell: Callable[[int, str], Filter | None] | None = None  # by the table's row and column
     feature: Callable[[int, int], Filter] | None = None  # by the map's layer, and the position in it
     mark: Callable[[int], Filter] | None = None  # by `position`, in a first chart that is `charts.clickable`
+
+    @classmethod
+    def of_places(cls, place: Callable[[int], Filter], count: str) -> Self:
+        """For a `pinned` finding: a place's incidents, from the map or from its cell in the column `count`."""
+        return cls(
+            cell=lambda row, column: place(row) if column == count else None,
+            feature=lambda _layer, at: place(at),
+        )
 
 
 @dataclass(frozen=True)

@@ -3,10 +3,8 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from datetime import date, timedelta
-from importlib.resources import files
 from textwrap import shorten
 
-import jinja2
 import pandas as pd
 
 from analytics.core import words
@@ -19,6 +17,7 @@ from analytics.forecast.views import boxes
 from analytics.render.legend import legend_html
 from analytics.render.maps import Layer, Map
 from analytics.render.svg_map import svg_map
+from analytics.render.templates import filled
 from analytics.store.incidents import Incidents, described
 
 CLOSE_UP_M, MOST_OFFENSES = 400, 3
@@ -64,11 +63,11 @@ def sheet_html(sheet: Sheet, incidents: Incidents, backdrop: Sequence[Layer]) ->
         titled(text) if isinstance(text, str) else ""
         for text in sheet.boxes.get("address", [None] * len(table))
     )
-    template = files(__package__).joinpath("sheet.html").read_text(encoding="utf-8")
-    page: jinja2.Template = jinja2.Template(template, autoescape=True, trim_blocks=True, lstrip_blocks=True)
     # The map takes the room that the places leave.
     height = min(PAGE_PIXELS[1] - 170 - CLOSE_UP[1] * -(-len(table) // 2), 600)
-    return page.render(
+    return filled(
+        __package__,
+        "sheet.html",
         district=words.listed([*map(words.area, incidents.filter.areas)])
         or ("Chosen area" if incidents.is_local else "All areas"),
         shift=f"{shift[0]:02}:00 to {shift[1]:02}:00" if shift else "All hours",

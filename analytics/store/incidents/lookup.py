@@ -115,7 +115,7 @@ def center_of(whole: Incidents, text: str) -> tuple[float, float]:
         return at
     places = whole.query("incidents/places_named", text=text)
     if places.empty:
-        lon, lat, reason = geocoded(whole, (text,)).loc[0, ["lon", "lat", "reason"]]
+        lon, lat, reason = _geocoded(whole, text)[["lon", "lat", "reason"]]
         if reason:
             raise UnknownPlace(
                 f"“{text}” is no case number, and cannot be placed: {reason}.", _addresses(whole, text)
@@ -133,9 +133,9 @@ def center_of(whole: Incidents, text: str) -> tuple[float, float]:
 
 
 @cached
-def geocoded(whole: Incidents, texts: tuple[str, ...]) -> pd.DataFrame:
-    """Typed addresses, placed by the dataset's layers and by its own incidents."""
-    return whole.source.places.geocoder(known_places(whole.source.rows)).place(texts)
+def _geocoded(whole: Incidents, text: str) -> pd.Series:
+    """A typed address, placed by the dataset's layers and by its own incidents."""
+    return whole.source.places.geocoder(known_places(whole.source.rows)).place([text]).iloc[0]
 
 
 def _addresses(whole: Incidents, text: str) -> list[str]:
