@@ -101,21 +101,21 @@ def _unplaced(dataset: Dataset, context: Context, rows: pd.DataFrame) -> None:
 
 
 def _placing(dataset: Dataset, context: Context, address: str) -> None:
+    field = actions.emptied("typed", by=f"place:{address}")
+
     def typed() -> actions.Done:
-        return _place(
-            dataset, context, address, center_of(context.whole, st.session_state["placing:typed"].strip())
-        )
+        return _place(dataset, context, address, center_of(context.whole, st.session_state[field].strip()))
 
     def pointed(points: Sequence[pointer.Point], _pixel_m: float) -> actions.Done:
         return _place(dataset, context, address, (round(points[0][0], 6), round(points[0][1], 6)))
 
     st.markdown(f"Where is **{escape(address)}**? Zoom in and click the map, or type a place.")
     with (
-        st.form("placing", border=False, clear_on_submit=True),
+        st.form("placing", border=False),
         st.container(horizontal=True, vertical_alignment="bottom"),
     ):
         hint = "An address, two streets, or longitude,latitude"
-        st.text_input("It is at", max_chars=200, placeholder=hint, width=420, key="placing:typed")
+        st.text_input("It is at", max_chars=200, placeholder=hint, width=420, key=field)
         actions.button("Place it", typed, key=f"place:{address}", submit=True)
     placed = Features(
         "Placed by hand", [shapely.Point(point) for point in dataset.by_hand.values()], GREEN, size=6

@@ -36,6 +36,7 @@ class _Tab:
     changes: deque[Callable[[], object]] = field(default_factory=deque)
     clicks: deque[tuple[str, int, Action]] = field(default_factory=deque)
     rounds: Counter[str] = field(default_factory=Counter)  # how often each button has acted
+    successes: Counter[str] = field(default_factory=Counter)
     done: Done | None = None
     told_at: object = None
 
@@ -60,6 +61,14 @@ def confirmed(label: str, question: str, answer: str, action: Action, *, key: st
 def _fresh(key: str) -> str:
     """A widget's key that lasts until the button with this key has acted."""
     return f"{key}:{_tab().rounds[key]}"
+
+
+def emptied(name: str, *, by: str) -> str:
+    """The key of a form's field, which is a new and empty one once the button with the key `by` has succeeded.
+
+    Emptying the field itself would race with a second click, which carries its value or its lack.
+    """
+    return f"{by}:{name}:{_tab().successes[by]}"
 
 
 def after_edits(action: Action) -> Callable[[], None]:
@@ -138,7 +147,7 @@ def perform(granted: access.Access) -> None:
                 if drawn == tab.rounds[key]:
                     tab.rounds[key] += 1
                     tell(None)
-                    _attempt(action)
+                    tab.successes[key] += _attempt(action)
 
     place = st.empty()
     if waiting() or lock.locked():
@@ -166,15 +175,17 @@ def show_news(view: object) -> None:
         button("Close", lambda: None, key="close", type="tertiary")
 
 
-def _attempt(action: Callable[[], object]) -> None:
+def _attempt(action: Callable[[], object]) -> bool:
     try:
         done = action()
     except Exception as error:
         if (message := user_message(error)) is None:
             raise
-        done = Done(message, failed=True)
+        tell(Done(message, failed=True))
+        return False
     if isinstance(done, Done | str):
         tell(Done(done) if isinstance(done, str) else done)
+    return True
 
 
 def _tab() -> _Tab:

@@ -26,10 +26,10 @@ from tests.live import go_to, open_part, serving, settle, tick_rows, visit
 
 CASES = pd.read_csv(SAMPLE / "solved_cases.csv")
 # The second click comes while the server works. The third comes after it, from a browser too busy to have redrawn.
-CLICKS = """async it => {
+CLICKS = """async (it, busy = 700) => {
     const sent = () => new Promise(go => setTimeout(go, 15))
     it.focus(); it.click(); await sent(); it.click(); await sent()
-    for (const until = Date.now() + 700; Date.now() < until; );
+    for (const until = Date.now() + busy; Date.now() < until; );
     it.click()
 }"""
 
@@ -83,7 +83,7 @@ def action_labels():
 def test_a_double_click_on_any_button_that_changes_stored_data_acts_once(data_dir, new_tab):
     page, pressed = new_tab(height=1400), set()
 
-    def twice(name, ask=None, at=0):
+    def twice(name, ask=None, at=0, busy_ms=700):
         """Separate clicks, which all reach the server; then the rest of a double click."""
         if ask:
             button(page, ask, at).dblclick()
@@ -93,7 +93,7 @@ def test_a_double_click_on_any_button_that_changes_stored_data_acts_once(data_di
         page.wait_for_timeout(300)
         box = target.bounding_box()
         page.mouse.move(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
-        target.evaluate(CLICKS)
+        target.evaluate(CLICKS, busy_ms)
         page.wait_for_timeout(300)
         page.mouse.down(click_count=2)
         page.mouse.up(click_count=2)
@@ -123,11 +123,14 @@ def test_a_double_click_on_any_button_that_changes_stored_data_acts_once(data_di
             assert names("dataset") == [name]
 
         open_part(page, "Offense groups")
-        for offense in ("Theft", "Burglary"):
+        # A click that comes while the page is redrawn must not leave one group's offenses in the next one's form.
+        for offense, busy_ms in (("Theft", 100), ("Burglary", 700)):
             choose(page, "Offenses", offense)
             page.keyboard.press("Escape")
             page.get_by_role("textbox", name="Count them as").fill(f"All {offense}")
-            twice("Group them")
+            twice("Group them", busy_ms=busy_ms)
+            expect(page.get_by_role("textbox", name="Count them as")).to_have_value("")
+        assert find_dataset(workspace, NAME).groups == {"Theft": "All Theft", "Burglary": "All Burglary"}
         twice("Ungroup")
         assert find_dataset(workspace, NAME).groups == {"Theft": "All Theft"}
         open_part(page, "Incidents")

@@ -250,8 +250,11 @@ def test_exclusions_groups_and_deletion(open_page, workspace):
     assert stored(workspace)["lon"].count() == 60
     app = open_page("data", workspace, settings={"data.part": "groups"})
     labeled(app.multiselect, "Offenses").set_value(["Theft", "Burglary"])
+    press(app, "Group them")
+    assert "needs some offenses and a name" in text_of(app)
     labeled(app.text_input, "Count").set_value("Property")
     press(app, "Group them")
+    assert labeled(app.multiselect, "Offenses").value == [] and not labeled(app.text_input, "Count").value
     assert set(stored(workspace)["offense"]) == {"Property", "Assault"}
     press(app, "Ungroup")
     assert stored(workspace)["offense"].nunique() == 3

@@ -253,5 +253,6 @@ def test_cambridges_own_ranges_come_back_to_their_segments():
     layer = read_layer(real_data("streets/cambridge_centerlines.geojson.gz"))
     own = layer[(layer["L_From"].astype(float) > 0) & (layer["L_To"].astype(float) > 0)]
     found = placed(*(own["L_From"] + " " + own["Street"].str.upper()), layer=layer)
-    near = shapely.dwithin(shapely.points(found[["lon", "lat"]].to_numpy()), own.geometry.to_numpy(), 0.001)
-    assert found["lon"].notna().mean() > 0.97 and near[found["lon"].notna()].mean() > 0.99
+    has = found["lon"].notna().to_numpy()
+    points = shapely.points(found[["lon", "lat"]].to_numpy()[has])
+    assert has.mean() > 0.97 and shapely.dwithin(points, own.geometry.to_numpy()[has], 0.001).mean() > 0.99

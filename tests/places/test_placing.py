@@ -15,7 +15,7 @@ from analytics.store import trash
 from analytics.store.datasets import add_export, find_dataset, place_by_hand, refresh, set_excluded
 from analytics.store.layer_guesses import guess_kind
 from analytics.store.layers import add_layer
-from tests.helpers import SAMPLE, press, put_in, text_of
+from tests.helpers import SAMPLE, labeled, press, put_in, text_of
 from tests.places.grid import PLANE, at, centerlines, crimes, meters
 
 
@@ -134,9 +134,9 @@ def test_a_suspects_address_needs_no_coordinates(beatlens, open_page, city, tmp_
     one, other = beatlens("profile", *arguments, "--streets", SAMPLE / "streets.geojson", "--json").json["at"]
     assert one["score"] > 0 and other["score"] is None
     app = open_page("profile", city, settings={"profile.part": "addresses"})
-    app.text_input(key="address:typed").set_value("465 Raven Lane")
+    labeled(app.text_input, "An address").set_value("465 Raven Lane")
     assert "465 Raven Lane ranks first of 1" in text_of(press(app, "Rank it"))
-    app.text_input(key="address:typed").set_value("1 Quokka St")
+    labeled(app.text_input, "An address").set_value("1 Quokka St")
     assert "cannot be placed: unknown street" in text_of(press(app, "Rank it"))
 
 

@@ -37,25 +37,19 @@ def groups(dataset: Dataset, context: Context) -> None:
 
 
 def _add(dataset: Dataset, context: Context, offenses: list[str]) -> None:
+    chosen_key, name_key = (actions.emptied(field, by="group") for field in ("offenses", "name"))
+
     def group() -> Done:
-        chosen, name = st.session_state["group:offenses"], st.session_state["group:name"]
+        chosen, name = st.session_state[chosen_key], st.session_state[name_key]
         if not (chosen and name.strip()):
             raise InputError("A group needs some offenses and a name. Give both.")
         follow = "Links, briefings and bookmarks that named one of them now show the group."
-        done = _regroup(
-            context,
-            dataset,
-            dict.fromkeys(chosen, name),
-            f"Now counted as {name}: {words.listed(chosen)}. {follow}",
-        )
-        st.session_state.update({"group:offenses": [], "group:name": ""})
-        return done
+        news = f"Now counted as {name}: {words.listed(chosen)}. {follow}"
+        return _regroup(context, dataset, dict.fromkeys(chosen, name), news)
 
     with st.form("offense group"):
-        st.multiselect("Offenses", offenses, key="group:offenses")
-        st.text_input(
-            "Count them as", max_chars=LONGEST_NAME, help="A new name, or a group's.", key="group:name"
-        )
+        st.multiselect("Offenses", offenses, key=chosen_key)
+        st.text_input("Count them as", max_chars=LONGEST_NAME, help="A new name, or a group's.", key=name_key)
         actions.button("Group them", group, key="group", submit=True, type="primary")
 
 

@@ -132,14 +132,15 @@ def expert_options(context: Context, form: Form[SeriesOptions]) -> SeriesOptions
 
 def addresses(context: Context, options: SeriesOptions) -> None:
     help = "The list is kept for your next visit, until you remove it or upload another."
+    field = actions.emptied("typed", by="rank address")
     with (
-        st.form("typed address", border=False, clear_on_submit=True),
+        st.form("typed address", border=False),
         st.container(horizontal=True, vertical_alignment="bottom"),
     ):
         st.text_input(
-            "An address", max_chars=200, placeholder="A house, or two streets", width=420, key="address:typed"
+            "An address", max_chars=200, placeholder="A house, or two streets", width=420, key=field
         )
-        actions.button("Rank it", partial(_keep_typed, context), key="rank address", submit=True)
+        actions.button("Rank it", partial(_keep_typed, context, field), key="rank address", submit=True)
     if file := uploads.box("Or a list of addresses, with or without coordinates", key=_DRAFT, help=help):
         _keep_read(file, context)
     if not (kept := desk.mine().draft(_DRAFT)):
@@ -152,8 +153,8 @@ def addresses(context: Context, options: SeriesOptions) -> None:
     show.finding(findings.ranked_addresses, context, replace(options, addresses=listed))
 
 
-def _keep_typed(context: Context) -> None:
-    text = " ".join(st.session_state["address:typed"].split())
+def _keep_typed(context: Context, field: str) -> None:
+    text = " ".join(st.session_state[field].split())
     if not text:
         return
     typed = pa.table({"address": [text], "lon": pa.nulls(1, pa.float64()), "lat": pa.nulls(1, pa.float64())})
