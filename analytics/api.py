@@ -185,7 +185,12 @@ def backtest(
     )
     found = forecasts.compare(incidents, asked, _layers(boundary, None, factors))
     say(*found.notes)
-    return Answer(comparison.verdict(found.scores, asked.days), comparison.score_table(found.scores), found)
+    return Answer(
+        comparison.verdict(found, asked.days),
+        comparison.score_table(found.scores),
+        found,
+        tuple(found.warnings),
+    )
 
 
 def near_repeats(data: Data, **options: Any) -> Answer:

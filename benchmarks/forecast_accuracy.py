@@ -56,7 +56,7 @@ def run() -> Iterator[Figure]:
             gains[method].append(gain)
             yield figure
     for method, each in gains.items():
-        mean, target = float(np.exp(np.log(each).mean())), 1.24 if method == "auto" else None
+        mean, target = float(np.exp(np.log(each).mean())), 1.29 if method == "auto" else None
         yield Figure(
             f"Hits over the fixed grid's, {method}", mean, at_least=target, detail=f"{len(each)} cases"
         )

@@ -24,12 +24,13 @@ class Units(StrEnum):
     def area_symbol(self) -> str:
         return "sq mi" if self is Units.MILES else "km²"
 
-    def distance(self, meters: float) -> str:
-        """`490 ft`, `1.25 mi`, `150 m` or `12 km`."""
-        if self is Units.MILES and meters < MILE_M / 4:
+    def distance(self, meters: float, like: float | None = None) -> str:
+        """`490 ft`, `1.25 mi`, `150 m` or `12 km`. Those read together are all written `like` one of them."""
+        like = meters if like is None else like
+        if self is Units.MILES and like < MILE_M / 4:
             return f"{short_number(meters / FOOT_M, 2)} ft"
-        if self is Units.KILOMETERS and meters < 1000:
-            return f"{meters:.0f} m"
+        if self is Units.KILOMETERS and like < 1000:
+            return f"{meters:,.0f} m"
         return f"{short_number(meters / self.meters, 2 + (meters >= self.meters))} {self.symbol}"
 
     def length(self, meters: float) -> str:

@@ -2,9 +2,7 @@
 
 from typing import Any
 
-import numpy as np
 import pandas as pd
-import shapely
 
 from analytics.analysis.context import Context
 from analytics.core.filter import Filter
@@ -12,6 +10,7 @@ from analytics.core.schema import AREA
 from analytics.forecast.options import ForecastOptions
 from analytics.forecast.run.hot_spots import box_filter
 from analytics.forecast.run.selection import Selection
+from analytics.forecast.views.areas import drawn
 from analytics.render.finding import Behind
 from analytics.spatial.shapes import as_text
 from analytics.store.layer_guesses import area_key
@@ -38,12 +37,10 @@ def areas(context: Context, rows: pd.DataFrame) -> Behind:
             else _inside(context.filter, row["geometry"], row["area"])
         )
 
-    def feature(layer: int, at: int) -> Filter:
-        dimensions = shapely.get_dimensions(np.asarray(rows["geometry"]))
-        drawn = [rows[dimensions == each] for each in (2, 0) if (dimensions == each).any()]
-        return area(drawn[layer].iloc[at])
-
-    return Behind(cell=lambda row, _column: area(rows.iloc[row]), feature=feature)
+    return Behind(
+        cell=lambda row, _column: area(rows.iloc[row]),
+        feature=lambda layer, at: area(drawn(rows)[layer].iloc[at]),
+    )
 
 
 def _inside(filter: Filter, shape: Any, name: str) -> Filter:

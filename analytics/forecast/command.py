@@ -110,8 +110,8 @@ def backtest(
     result = hot_spots.compare(incidents, options, layers)
     if out:
         write_layer(out, tested_layer(result))
-    say(*result.notes)
-    sentence, first = comparison.verdict(result.scores, options.days), next(iter(result.windows.values()))
+    say(*result.warnings, *result.notes)
+    sentence, first = comparison.verdict(result, options.days), next(iter(result.windows.values()))
     facts = {
         "days": options.days,
         "boxes": len(first[0].grid_hits),
@@ -122,7 +122,9 @@ def backtest(
             name: asdict(score) | {"window_hits": [w.hits.sum() for w in result.windows[name]]}
             for name, score in result.scores.items()
         },
+        "best": result.best,
         "sentence": sentence,
+        "warnings": result.warnings,
         "notes": result.notes,
     }
     notes = " ".join(comparison.method_notes(result.windows, options.days, Units.KILOMETERS))

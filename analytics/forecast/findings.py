@@ -73,7 +73,8 @@ def model_comparison(context: Context, options: BacktestOptions) -> Finding:
         charts = [comparison.coverage_chart(result.windows), comparison.window_chart(result.windows)]
         downloads += layer_downloads("tested-boxes", lambda: tested_layer(result), (".geojson",))
     return Finding(
-        comparison.verdict(result.scores, options.days),
+        comparison.verdict(result, options.days),
+        warnings=result.warnings,
         charts=charts,
         table=table,
         notes=result.notes,
@@ -107,7 +108,7 @@ def area_trends(context: Context, options: TrendOptions) -> Finding:
     return Finding(
         view.trend_sentence(shown, trends, period),
         warnings=result.warnings,
-        map=_map(context, view.area_features(shown, "forecast", "Forecast severity")),
+        map=_map(context, view.severity_features(shown)),
         charts=[*(view.trend_chart(*series, period) for series in charted), view.error_chart(trends)],
         table=table,
         notes=[*result.notes, *cells, view.METHOD_NOTE],
@@ -126,7 +127,7 @@ def officer_placement(context: Context, options: TrendOptions) -> Finding:
     return Finding(
         view.roster_sentence(shown, placed.officers, placed.period),
         warnings=placed.warnings,
-        map=_map(context, view.area_features(shown, "officers", "Officers")),
+        map=_map(context, view.officer_features(shown)),
         table=table,
         notes=[view.roster_note(options.minimum, options.cap)],
         downloads=[

@@ -91,7 +91,7 @@ def scores(context: Context, gate: Gate, options: BacktestOptions) -> Backtest:
     for score in result.scores.values():
         gate.require(min(score.hits, score.grid_hit_rate * score.incidents))
     notes = result.notes + comparison.method_notes(result.windows, options.days, context.units)
-    return Backtest(gate.detail(result.windows) or {}, result.scores, notes)
+    return replace(result, windows=gate.detail(result.windows) or {}, notes=notes)
 
 
 @gated

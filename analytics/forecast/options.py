@@ -8,7 +8,7 @@ from analytics.errors import InputError
 
 MODELS = {
     "auto": "Automatic mixture",
-    "count": "Count map",
+    "count": "Past counts",
     "kde": "Kernel density (KDE)",
     "promap": "ProMap",
     "sepp": "Self-exciting (SEPP)",
@@ -111,7 +111,7 @@ class ForecastOptions(ModelOptions, PatrolOptions):
 
 class BacktestOptions(ModelOptions, PatrolOptions):
     methods: tuple[str, ...] = option(
-        ("auto",), "Models", "Those to compare with the count map on a fixed grid.",
+        ("auto",), "Models", "Those to compare with the count map.",
         choices={"all": "All models", **MODELS}, flag="method", unset=MODELS["auto"],
     )  # fmt: skip
     start: date | None = option(None, "First window", "Its first day.", unset="The windows end with the data")

@@ -61,7 +61,9 @@ class Scale:
         finite = np.asarray(values, float)
         finite = finite[np.isfinite(finite)] if np.isfinite(finite).any() else np.zeros(1)
         low = float(finite.min())
-        inner = [significant(limit) for limit in np.quantile(finite, [0.3, 0.6, 0.8, 0.95])]
+        # Where most are the smallest, as zeros often are, the bands must still tell the others apart.
+        above = finite[finite > low]
+        inner = map(significant, np.quantile(above, [0.3, 0.6, 0.8, 0.95]) if len(above) else ())
         return cls.of([low, *(limit for limit in inner if limit > max(low, significant(low)))], ramp)
 
     def bands(self, values: ArrayLike) -> NDArray[np.intp]:

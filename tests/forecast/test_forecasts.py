@@ -20,6 +20,7 @@ from analytics.forecast.run.hot_spots import box_layer, compare, forecast
 from analytics.forecast.run.hot_spots import tested_layer as layer_of_tests
 from analytics.forecast.run.layers import Layers
 from analytics.forecast.views.boxes import sentence
+from analytics.forecast.views.comparison import verdict
 from analytics.reading import read_incidents
 from analytics.store.datasets import add_export
 from tests.forecast.towns import HOT_SPOT, PLANE, holds_hot_spot, read, town
@@ -208,3 +209,35 @@ def test_without_detail_no_box_is_thin_or_centered_on_a_home(workspace):
 
     assert center(shared) % 150 == pytest.approx([75, 75], abs=0.2)
     assert abs(center(full) - center(shared)).max() > 5
+
+
+@pytest.mark.parametrize("shift", [None, (22, 6)])
+def test_another_offenses_pile_draws_no_box(shift):
+    shop = town(count=4000, seed=1).assign(offense="Shoplifting")
+    shop[["lon", "lat"]] = PLANE.to_degrees(np.random.default_rng(0).normal((2500, 2500), 3, (len(shop), 2)))
+    rows = pd.concat([town(count=300), town(count=2000, seed=2).assign(offense="Theft"), shop])
+    incidents = read(rows).but(offenses=("Burglary",))
+    layer = box_layer(incidents, forecast(incidents, replace(QUICK, boxes=5, shift=shift)))
+    assert holds_hot_spot(layer.geometry[0])
+    assert not layer.contains(shapely.Point(shop.lon[0], shop.lat[0])).any()
+
+
+def test_a_tie_is_called_a_tie_and_a_clear_lead_is_not():
+    rows, options = town(count=3000), BacktestOptions(methods=("kde", "auto"), boxes=1, windows=8)
+    close = compare(read(rows), options)
+    assert sorted(close.best) == ["auto", "kde"] and verdict(close, 7).startswith("It is a tie")
+    # Bars, far from the hot spot, draw a few incidents.
+    rows.loc[1::10, ["lon", "lat"]] = PLANE.to_degrees(
+        np.random.default_rng(0).normal((2500, 2500), 25, (300, 2))
+    )
+    layers = Layers.of(factors={"Bars": shapes(shapely.Point(2500, 2500))})
+    clear = compare(read(rows), replace(options, methods=("rtm", "count")), layers)
+    assert clear.best == ["count"]
+    assert verdict(clear, 7).startswith("Past counts did best") and verdict(clear, 7).count("count map") <= 2
+
+
+def test_a_model_that_cannot_run_leaves_the_others_compared():
+    result = compare(read(town()), BacktestOptions(methods=("rtm", "kde"), windows=2))
+    assert list(result.scores) == ["kde"]
+    (warning,) = result.warnings
+    assert "needs risk factors" in warning and "--" not in warning

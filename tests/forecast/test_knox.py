@@ -3,8 +3,10 @@ from itertools import combinations
 import numpy as np
 import pytest
 
+from analytics.core.units import Units
 from analytics.errors import InputError
 from analytics.forecast.methods.knox import knox
+from analytics.forecast.views.repeats import knox_table
 
 LIMITS_M, LIMITS_DAYS = [1, 100, 200], [7, 14]
 
@@ -40,3 +42,17 @@ def test_a_short_period_is_refused():
     xy, day = scattered(np.random.default_rng(0), 100)
     with pytest.raises(InputError, match="span only 10 days"):
         knox(xy, day // 20, LIMITS_M, LIMITS_DAYS, 19, np.random.default_rng(0))
+
+
+@pytest.mark.parametrize(
+    ("units", "limits_m", "last"),
+    [
+        (Units.MILES, [1, 200, 400, 600], "1,300 ft to 2,000 ft"),
+        (Units.MILES, [1, 500, 1000], "0.31 mi to 0.62 mi"),
+        (Units.KILOMETERS, [1, 600, 1200], "600 m to 1,200 m"),
+    ],
+)
+def test_the_bands_share_one_unit(units, limits_m, last):
+    rng = np.random.default_rng(0)
+    table = knox_table(knox(*scattered(rng, 200), limits_m, LIMITS_DAYS, 19, rng), units)
+    assert table["Distance"].iloc[-1] == last

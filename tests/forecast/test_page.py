@@ -17,7 +17,7 @@ from tests.helpers import labeled, text_of
 
 PARTS = {
     "boxes": "the count map caught",
-    "compare": "did best",
+    "compare": "It is a tie",
     "repeats": "Knox test on",
     "areas": "Place 4 officers",
     "terrain": "Upload them on the Data page",

@@ -1,14 +1,18 @@
+import geopandas as gpd
 import numpy as np
 import pandas as pd
 import pytest
+import shapely
 
+from analytics import api
 from analytics.errors import InputError
 from analytics.forecast.methods.offenses import is_proactive, tier_of
 from analytics.forecast.methods.officers import place_officers
 from analytics.forecast.methods.trends import METHODS, pooled, recent_trend, trends, weighted_regression
 from analytics.forecast.options import TrendOptions
 from analytics.forecast.run.trend import forecast_areas
-from tests.forecast.towns import read, town
+from analytics.forecast.views.areas import officer_features
+from tests.forecast.towns import PLANE, read, town
 
 
 def test_weighted_regression_by_hand():
@@ -118,7 +122,12 @@ def test_impossible_limits_are_named():
 
 def test_offense_names():
     assert all(map(is_proactive, ["NARCOTICS", "Drug/Narcotic Violations", "Warrant Arrest", "D.U.I."]))
-    assert not any(map(is_proactive, ["Burglary - Drug Store", "Service call", "Assault on officer"]))
+    assert all(map(is_proactive, ["Stop and Frisk", "STOP, QUESTION AND FRISK", "Traffic stop", "Warrants"]))
+    with_victims = (
+        "Burglary - Drug Store|CRASH/FAIL STOP AND RENDER AID|FAIL TO STOP AND GIVE INFO|DUI accident"
+    )
+    with_victims += "|Obstruction of breathing|Drug overdose|Warranty fraud|Service call|Assault on officer"
+    assert not any(map(is_proactive, with_victims.split("|")))
     weights = {
         "HOMICIDE": 10,
         "Aggravated assault": 6,
@@ -127,3 +136,21 @@ def test_offense_names():
         "Mischief": 1,
     }
     assert {name: tier_of(name).weight for name in weights} == weights
+
+
+def test_a_few_staffed_areas_stand_out_among_many_and_are_labelled():
+    cells = [shapely.box(at, 0, at + 1, 1) for at in range(200)]
+    areas = pd.DataFrame({"area": [f"B{at}" for at in range(200)], "officers": [2, 1, 1] + [0] * 197})
+    (layer,) = officer_features(areas.assign(geometry=cells))
+    assert layer.scale.labels == ("1", "2") and layer.colors()[3:] == [None] * 197
+    assert layer.colors()[0] != layer.colors()[1] == layer.colors()[2]
+    assert list(filter(None, layer.labels)) == ["B0: 2", "B1: 1", "B2: 1"]
+
+
+def test_an_area_without_crime_is_not_among_those_with_the_most():
+    beats = PLANE.unproject(
+        np.array([shapely.box(x, 0, x + 1500, 3000) for x in (0, 1500, 3000, 4500, 6000)])
+    )
+    layer = gpd.GeoDataFrame({"beat": ["West", "East", "Empty", "Lake", "Park"]}, geometry=beats, crs=4326)
+    sentence = api.area_trends(town(), areas=layer).sentence
+    assert "weighted by severity, in West and East." in sentence

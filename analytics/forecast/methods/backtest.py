@@ -6,7 +6,7 @@ t. The hit rate's is never narrower than Jeffreys's, from Beta(n + ½, N − n +
 Source: the R package ptools, `pai`; statsmodels, `stats.proportion` (Jeffreys). The resampling is ours.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -99,7 +99,7 @@ def backtest(
 def corrected(spots: HotSpots, windows: Sequence[Window]) -> HotSpots:
     """With its expected incidents scaled by how far earlier boxes fell short of theirs, or passed them.
 
-    The places that rank highest have partly been lucky, so a count map expects too much of them.
+    The places that rank highest have partly been lucky, so their counts promise too much of them.
     """
     hits = sum(window.hits.sum() for window in windows) + TRUSTED_HITS
     promised = sum(window.boxes.share.sum() * window.incidents for window in windows) + TRUSTED_HITS
@@ -116,6 +116,18 @@ def count_map_hits(past: Events, actual: Events, study: Study) -> Floats:
         ranked = np.repeat(np.bincount(tie, after[before > 0]) / cells, cells)[: study.boxes]
         hits[: len(ranked)] += ranked / 4
     return hits
+
+
+def ties(windows: Mapping[str, Sequence[Window]], rng: np.random.Generator) -> list[str]:
+    """The model that caught most, and then those that it did not beat by more than chance."""
+    best, *others = sorted(windows, key=lambda name: -sum(window.hits.sum() for window in windows[name]))
+
+    def beaten(rival: str) -> bool:
+        pairs = zip(windows[best], windows[rival], strict=True)
+        lead = score([replace(own, grid_hits=theirs.hits) for own, theirs in pairs], rng)
+        return bool(lead and lead.gain_interval and lead.gain_interval[0] > 0)
+
+    return [best, *(name for name in others if not beaten(name))]
 
 
 def _hindsight(actual: Events, study: Study) -> float:

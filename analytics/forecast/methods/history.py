@@ -10,6 +10,7 @@ from dataclasses import dataclass, replace
 from typing import Any, Self
 
 import numpy as np
+import pandas as pd
 
 from analytics.core.arrays import Floats, Ints
 from analytics.core.calendar import Calendar
@@ -45,6 +46,14 @@ class Events:
     def faded(self, half_life_days: float) -> Floats:
         """Weights that halve with age."""
         return np.asarray(self.weight * np.exp2((self.day - self.day[-1]) / half_life_days))
+
+    def damped(self, place_m: float) -> Self:
+        """The n-th incident known at a place counts 1/n, so 500 there count as 7 elsewhere. It needs meters."""
+        order = np.argsort(self.known, kind="stable")
+        nth = np.empty(len(self))
+        places = pd.Series(np.floor(self.xy[order] / place_m) @ (1, 2**24))
+        nth[order] = places.groupby(places).cumcount() + 1
+        return replace(self, weight=self.weight / nth)
 
 
 @dataclass(frozen=True)

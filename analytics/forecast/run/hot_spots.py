@@ -17,7 +17,7 @@ from analytics.core.filter import Filter
 from analytics.core.privacy import OPEN, Gate
 from analytics.core.schema import OFFENSE
 from analytics.errors import InputError
-from analytics.forecast.methods.backtest import Score, Window, backtest, corrected, score, usual_starts
+from analytics.forecast.methods.backtest import Score, Window, backtest, corrected, score, ties, usual_starts
 from analytics.forecast.methods.history import History
 from analytics.forecast.methods.hot_spots import Forecaster, HotSpots
 from analytics.forecast.methods.knox import Knox, knox
@@ -53,6 +53,8 @@ class Forecast:
 class Backtest:
     windows: dict[str, list[Window]]
     scores: dict[str, Score]
+    best: list[str]  # the model that caught most, and those tied with it
+    warnings: list[str]  # why a model is missing
     notes: list[str]
 
 
@@ -98,7 +100,7 @@ def compare(incidents: Incidents, options: BacktestOptions, layers: Layers = NO_
     # Every window gets the same boxes, in number and size, settled from before the first.
     study = Study.of(history.before(starts[0]), layers.for_study(incidents), options)
     options = replace(options, boxes=study.boxes, coverage_percent=None, cell_m=study.box_m)
-    windows, scores = {}, {}
+    windows, scores, refusals = {}, {}, {}
     every = [name for name in MODELS if name != "rtm" or layers.factors] * ("all" in options.methods)
     for method in dict.fromkeys(
         [name for name in (*options.methods, *every) if name != "all"] or BacktestOptions.methods
@@ -106,16 +108,19 @@ def compare(incidents: Incidents, options: BacktestOptions, layers: Layers = NO_
         try:
             tested = _backtest(incidents, options.forecast(method), layers, tuple(starts))
         except InputError as error:
-            if method in options.methods or method != "rtm":
-                raise
-            notes.append(str(error))
+            refusals[method] = error
             continue
         if not (scored := _score(tested)):
             raise InputError(
                 "No such incident happened in these windows. Choose more offenses or other dates."
             )
         windows[method], scores[method] = tested, scored
-    return Backtest(windows, scores, selection.notes() + notes)
+    if not windows:
+        raise next(iter(refusals.values()))
+    warnings = [f"{MODELS[method]} is left out. {error}" for method, error in refusals.items()]
+    return Backtest(
+        windows, scores, ties(windows, np.random.default_rng(0)), warnings, selection.notes() + notes
+    )
 
 
 @cached

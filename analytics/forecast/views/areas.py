@@ -16,7 +16,7 @@ from analytics.forecast.methods.trends import Trends
 from analytics.forecast.options import TREND_METHODS
 from analytics.forecast.run.trend import Horizon
 from analytics.render.charts import noon
-from analytics.render.colors import BLUE, GRAY, RED, Scale
+from analytics.render.colors import BLUE, GRAY, HEAT, RED, Scale
 from analytics.render.maps import Features
 
 METHOD_NOTE = (
@@ -35,12 +35,17 @@ def trend_sentence(areas: pd.DataFrame, trends: Trends, period: Horizon) -> str:
         record = f", {1 - error / plain:.0%} less than a plain mean"
     else:
         record = ", no better than a plain mean"
-    busiest = words.listed([words.area(name) for name in areas["area"][:3]])
+    busiest = words.listed([words.area(name) for name in _busiest(areas["area"], areas["forecast"])])
     lead = f"For {period}, expect the most crime, weighted by severity, in {busiest}. "
-    return (lead if len(areas) else "") + (
+    return (lead if busiest else "") + (
         f"In {words.counted(trends.windows, 'test')} on earlier dates, the {TREND_METHODS[trends.method].lower()} "
         f"typically missed an area's severity by {error:,.1f}{record}."
     )
+
+
+def _busiest(names: pd.Series, forecasts: pd.Series) -> pd.Series:
+    """Up to three, and none that expects less than the middle area, or nothing."""
+    return names[(forecasts.round(1) > 0) & (forecasts >= forecasts.median())][:3]
 
 
 def trend_table(areas: pd.DataFrame) -> pd.DataFrame:
@@ -97,37 +102,48 @@ def error_chart(trends: Trends) -> Any:
     )
 
 
-def area_features(areas: pd.DataFrame, column: str, title: str) -> list[Features]:
-    """Areas with a shape are filled, and the others are dots."""
-    scale = _whole_numbers(areas[column]) if column == "officers" else Scale.fitting(areas[column].round(1))
-    layers = []
-    for dimension, size in ((2, 1.0), (0, 12.0)):
-        if len(rows := areas[shapely.get_dimensions(np.asarray(areas["geometry"])) == dimension]):
-            values = rows[column].round(1)
-            texts = [f"{value:,g}" for value in values]
-            labels = texts if column == "officers" else list(rows["area"])
-            layers.append(
-                Features(
-                    title,
-                    rows["geometry"],
-                    values=values,
-                    scale=scale,
-                    size=size,
-                    opacity=0.75,
-                    tips=[f"{name}: {text}" for name, text in zip(rows["area"], texts, strict=True)],
-                    labels=labels if len(rows) <= MOST_LABELS else None,
-                )
-            )
-    return layers
+def drawn(areas: pd.DataFrame) -> list[pd.DataFrame]:
+    """By the map's layer: the areas with a shape, which are filled, and the others, which are dots."""
+    dimensions = shapely.get_dimensions(np.asarray(areas["geometry"]))
+    return [areas[dimensions == each] for each in (2, 0) if (dimensions == each).any()]
+
+
+def severity_features(areas: pd.DataFrame) -> list[Features]:
+    scale = Scale.fitting(areas["forecast"].round(1))
+    return [
+        _features("Forecast severity", rows, rows["forecast"].round(1), scale, rows["area"])
+        for rows in drawn(areas)
+    ]
+
+
+def officer_features(areas: pd.DataFrame) -> list[Features]:
+    """Areas without an officer are left clear."""
+    scale = _whole_numbers(areas["officers"][areas["officers"] > 0])
+    labels = (areas["area"] + ": " + areas["officers"].astype(str)).where(areas["officers"] > 0, "")
+    return [_features("Officers", rows, rows["officers"], scale, labels[rows.index]) for rows in drawn(areas)]
+
+
+def _features(title: str, rows: pd.DataFrame, values: pd.Series, scale: Scale, labels: pd.Series) -> Features:
+    return Features(
+        title,
+        rows["geometry"],
+        values=values,
+        scale=scale,
+        size=1.0 if shapely.get_dimensions(rows["geometry"].iloc[0]) else 12.0,
+        opacity=0.75,
+        tips=[f"{name}: {value:,g}" for name, value in zip(rows["area"], values, strict=True)],
+        labels=list(labels) if (labels != "").sum() <= MOST_LABELS else None,
+    )
 
 
 def _whole_numbers(values: pd.Series) -> Scale:
-    """Bands named 1, 2–3 and 4+, since 1–2 and 2–3 would both claim the 2."""
-    scale = Scale.of(np.ceil(Scale.fitting(values).starts).tolist())
-    bands = [
-        f"{low:g}" if high == low + 1 else f"{low:g}–{high - 1:g}" for low, high in pairwise(scale.starts)
-    ]
-    return replace(scale, labels=(*bands, scale.labels[-1]))
+    """Bands named 1, 2–3 and 4–6, since 1–2 and 2–3 would both claim the 2."""
+    scale = Scale.of(np.ceil(Scale.fitting(values).starts).clip(1).tolist(), HEAT[1:])
+    limits = pairwise([*scale.starts, max([*values, 1]) + 1])
+    return replace(
+        scale,
+        labels=tuple(f"{low:g}" if high <= low + 1 else f"{low:g}–{high - 1:g}" for low, high in limits),
+    )
 
 
 def roster_sentence(areas: pd.DataFrame, officers: int, period: Horizon) -> str:

@@ -16,6 +16,7 @@ from analytics.forecast.views import models
 from analytics.render.colors import BLUES, RED, Scale
 from analytics.render.maps import Features, Surface
 
+COUNT_MAP = "The count map is the cells of a fixed grid that had the most earlier incidents."
 _HEADERS = {
     "rank": "Rank",
     "place": "Place",
@@ -72,11 +73,7 @@ def span(interval: tuple[float, float]) -> str:
 def method_notes(spots: HotSpots, score: Score | None, units: Units) -> list[str]:
     study = spots.study
     where = "inside the boundary" if study.bounded else "around the incidents"
-    tested = (
-        f"The tests held {score.incidents:,.0f} incidents; their count map is on a fixed grid. "
-        if score
-        else ""
-    )
+    tested = f"The tests held {score.incidents:,.0f} incidents. {COUNT_MAP} " if score else ""
     return [
         f"Boxes are {units.distance(study.box_m)} square, and the area is the {units.area(study.area_m2)} {where}.",
         f"Learned from {words.counted(spots.incidents, 'incident')}. Expect about {spots.total:,.0f} in the whole "

@@ -14,11 +14,12 @@ from analytics.core.calendar import day_of
 from analytics.core.units import Units
 from analytics.forecast.methods.backtest import Score, Window
 from analytics.forecast.options import MODELS
-from analytics.forecast.views.boxes import area_share, doubt, span
+from analytics.forecast.run.hot_spots import Backtest
+from analytics.forecast.views.boxes import COUNT_MAP, area_share, doubt, span
 from analytics.render.charts import noon, rivals
 from analytics.render.colors import CATEGORIES
 
-GRID = "Count map, fixed grid"
+GRID = "Count map (the yardstick)"
 CURVE_POINTS = 40
 _COLORS = dict(zip(MODELS.values(), CATEGORIES, strict=False))
 _CAUGHT = "Hit rate (%)"
@@ -26,13 +27,14 @@ _CAUGHT = "Hit rate (%)"
 Windows = Mapping[str, Sequence[Window]]
 
 
-def verdict(scores: Mapping[str, Score], days: int) -> str:
-    method = max(scores, key=lambda name: scores[name].hit_rate)
-    best = scores[method]
+def verdict(result: Backtest, days: int) -> str:
+    names, best = [MODELS[method] for method in result.best], result.scores[result.best[0]]
+    lead = f"{names[0]}{' did best: it' if len(result.scores) > 1 else ''}"
+    if len(names) > 1:
+        lead = f"It is a tie: the gaps between {words.listed(names, len(MODELS))} could be chance. {names[0]}"
     return (
-        f"{MODELS[method]}{' did best: it' if len(scores) > 1 else ''} caught {words.percent(best.hit_rate)} of "
-        f"{best.incidents:,.0f} incidents on {area_share(best)} of the area, in "
-        f"{words.counted(best.windows, 'window')} of {words.counted(days, 'day')}; the count map on a fixed grid "
+        f"{lead} caught {words.percent(best.hit_rate)} of {best.incidents:,.0f} incidents on {area_share(best)} "
+        f"of the area, in {words.counted(best.windows, 'window')} of {words.counted(days, 'day')}; the count map "
         f"caught {words.percent(best.grid_hit_rate)}.{doubt(best)}"
     )
 
@@ -58,7 +60,7 @@ def score_table(scores: Mapping[str, Score]) -> pd.DataFrame:
         row(MODELS[method], score.hit_rate, score.pai, score.pei)
         | {
             "95% interval": span(score.hit_rate_interval) if score.hit_rate_interval else "",
-            "Lead over the fixed grid (points)": lead(score),
+            "Lead over the count map (points)": lead(score),
         }
         for method, score in sorted(scores.items(), key=lambda item: -item[1].hit_rate)
     ]
@@ -101,6 +103,9 @@ def method_notes(windows: Windows, days: int, units: Units) -> list[str]:
     return [
         f"Each model placed {words.counted(len(some[0].grid_hits), 'box', 'boxes')} of "
         f"{units.distance(some[0].boxes.side_m)} in the same way, for {period}, from earlier incidents only.",
+        f"{COUNT_MAP} “{MODELS['count']}” ranks by the same counts, with its boxes placed freely."
+        if "count" in windows
+        else COUNT_MAP,
         "PAI is the hit rate over the share of the area: 1 is no better than chance. PEI* is the hits over the "
         "most that as many boxes could have had with hindsight.",
     ]

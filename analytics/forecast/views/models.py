@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable
+from functools import partial
 
 from analytics.core import words
 from analytics.core.units import Units
@@ -23,7 +24,7 @@ def settings(model: Model, units: Units) -> str:
             return f"Kernel density: a {model.kernel} kernel of {far(model.bandwidth_m)}, on {history}."
         case ProMap():
             return (
-                f"ProMap: rings of {far(model.ring_m)} out to {far(model.bandwidth_m)}, "
+                f"ProMap: rings of {far(model.ring_m)} out to {far(model.bandwidth_m, model.ring_m)}, "
                 f"on the last {model.history_days:,} days."
             )
         case Sepp():
@@ -37,15 +38,15 @@ def settings(model: Model, units: Units) -> str:
         case Terrain():
             family = "negative binomial" if model.overdispersed else "Poisson"
             chosen = [
-                f"{effect.factor} ({far(effect.distance_m)}, ×{effect.relative_risk:.2f})"
+                f"{effect.factor} ({far(effect.distance_m, model.grid.cell_m)}, ×{effect.relative_risk:.2f})"
                 for effect in model.effects
             ]
             return (
                 f"Risk terrain: a {family} model on cells of {far(model.grid.cell_m)}, with distances up to "
-                f"{far(model.blocks * model.block_m)}. It chose {words.listed(chosen, 30)}."
+                f"{far(model.blocks * model.block_m, model.grid.cell_m)}. It chose {words.listed(chosen, 30)}."
                 + (f" No link was found for {words.listed(model.rejected, 30)}." if model.rejected else "")
             )
-    return "Count map: every earlier incident counts once."
+    return "Past counts: every earlier incident counts once."
 
 
 def effects(model: Model) -> tuple[Effect, ...]:
@@ -68,12 +69,17 @@ def _mixture(model: Mixture, units: Units) -> str:
         if model.windows
         else "evenly weighted"
     )
+    far = partial(units.distance, like=min(part.width_m for part in model.parts if part.width_m))
     related = sum(weight for part, weight in model.parts.items() if part.related) / total
     return (
         f"Automatic mixture, {fitted}. "
-        f"By spread: {shares(lambda part: units.distance(part.width_m) if part.width_m else 'same place')}, "
+        f"By spread: {shares(lambda part: far(part.width_m) if part.width_m else 'same place')}, "
         + (f"risk factors {model.terrain_weight / total:.0%}, " if model.terrain else "")
         + f"anywhere {model.even / total:.0%}. "
         f"By half-life: {shares(lambda part: f'{part.half_life_days:,.0f} days')}."
-        + (f" Maps of all offenses and hours make up {related:.0%}." if related else "")
+        + (
+            f" Maps of all offenses and hours make up {related:.0%}, with their piles damped."
+            if related
+            else ""
+        )
     )

@@ -1,5 +1,6 @@
 """The Knox table."""
 
+from functools import partial
 from itertools import pairwise, product
 from typing import Any
 
@@ -31,14 +32,15 @@ def sentence(result: Knox, units: Units) -> str:
             f"no more often than chance allows.{repeats}"
         )
     ratio = result.observed[1 : reach + 1, 0].sum() / result.expected[1 : reach + 1, 0].sum()
+    within = units.distance(result.limits_m[reach], like=result.limits_m[1])
     return (
-        f"Within {units.distance(result.limits_m[reach])} of an incident, another follows {soon} at {ratio:.2f} "
+        f"Within {within} of an incident, another follows {soon} at {ratio:.2f} "
         f"times the rate of chance{'' if notable else ', which is a weak pattern'}.{repeats}"
     )
 
 
 def knox_table(result: Knox, units: Units) -> pd.DataFrame:
-    far = units.distance
+    far = partial(units.distance, like=result.limits_m[1])
     distances = ["Same place", f"Up to {far(result.limits_m[1])}"]
     distances += [f"{far(low)} to {far(high)}" for low, high in pairwise(result.limits_m[1:])]
     times = [

@@ -25,9 +25,10 @@ def sentence(model: Terrain, units: Units) -> str:
     # A factor that is near most of the area only tells built-up land from empty land.
     top = max(model.effects, key=lambda effect: (effect.share_of_area < 0.5, effect.relative_risk))
     near = "within {} of {}" if top.measure == "proximity" else "within {} of unusually many {}"
+    near = near.format(units.distance(top.distance_m, model.grid.cell_m), top.factor)
     factors = len(model.effects) + len(model.rejected)
     return (
-        f"Risk is {top.relative_risk:.2g} times as high {near.format(units.distance(top.distance_m), top.factor)} "
+        f"Risk is {top.relative_risk:.2g} times as high {near} "
         f"as elsewhere, other factors being equal. Linked to these incidents: {len(model.effects)} of "
         f"{words.counted(factors, 'factor')}."
     )
@@ -38,7 +39,7 @@ def effect_table(model: Terrain, units: Units) -> pd.DataFrame:
         {
             "Factor": effect.factor,
             "Where": "Near one" if effect.measure == "proximity" else "Near many",
-            "Distance": units.distance(effect.distance_m),
+            "Distance": units.distance(effect.distance_m, model.grid.cell_m),
             "Relative risk": round(effect.relative_risk, 2),
             "95% interval": f"{effect.low:.2f} to {effect.high:.2f}"
             if effect.high < 1e4

@@ -25,6 +25,7 @@ from analytics.spatial.kernels import gaussian_reader, kde
 HALF_LIVES_DAYS = (14.0, 90.0, 365.0, 1460.0)
 WIDTHS_IN_BOXES = (0.0, 1 / 3, 4 / 3, 4.0)
 SAME_PLACE_IN_BOXES = 1 / 10  # when the weights are fitted, the exact place is a kernel this wide
+PLACE_IN_BOXES = 1 / 3  # other offenses this close are one pile
 MOST_WINDOWS = 52
 MOST_TARGETS = 6_000
 # Risk factors are slow to fit, and get next to no weight once each box's worth of ground has this many incidents.
@@ -61,7 +62,7 @@ class Mixture:
         )
 
     def risk(self, past: History, study: Study) -> Risk:
-        sources = {part.related: _source(past, part.related) for part in self.parts}
+        sources = _sources(past, study, any(part.related for part in self.parts))
         shares = {}
         for related, half_life in {(part.related, part.half_life_days) for part in self.parts}:
             faded = sources[related].faded(half_life)
@@ -85,7 +86,7 @@ def fit(past: History, study: Study, options: ModelOptions) -> Mixture:
     half_lives = [options.half_life_days] if options.half_life_days else list(HALF_LIVES_DAYS)
     widths = [0, options.bandwidth_m] if options.bandwidth_m else [study.box_m * w for w in WIDTHS_IN_BOXES]
     has_related = past.related and past.related.weight.sum() > past.incidents.weight.sum()
-    sources = [False, True] if has_related else [False]
+    sources = _sources(past, study, bool(has_related))
     parts = [Part(*values) for values in product(sources, widths, half_lives)]
     terrain, problem = _terrain(past, study, options)
     targets, starts = _earlier_windows(past, study.days)
@@ -93,10 +94,8 @@ def fit(past: History, study: Study, options: ModelOptions) -> Mixture:
 
     # A column per part, then one for the even map and one for the terrain.
     columns = [
-        _density_ahead(
-            _source(past, related), targets, starts, width_m or SAME_PLACE_IN_BOXES * study.box_m, half_lives
-        )
-        for related, width_m in product(sources, widths)
+        _density_ahead(source, targets, starts, width_m or SAME_PLACE_IN_BOXES * study.box_m, half_lives)
+        for source, width_m in product(sources.values(), widths)
     ]
     on_terrain = terrain.density_at(targets.xy) if terrain else np.zeros(len(targets))
     density = np.column_stack([*columns, np.full(len(targets), 1 / study.area_m2), on_terrain])
@@ -108,13 +107,15 @@ def fit(past: History, study: Study, options: ModelOptions) -> Mixture:
     grid, focus = _focus(model.weighted(weights).risk(earlier, study), study)
     inside = np.append(focus, False)[grid.cells(targets.xy)]
     stress = np.where(inside, 1, WEIGHT_ELSEWHERE) * targets.weight
-    due = _due_in_focus(model, past, study, grid, focus, targets, starts)
+    due = _due_in_focus(model, sources, study, grid, focus, targets, starts)
     due = due + WEIGHT_ELSEWHERE * (targets.weight.sum() - due)
     return model.weighted(_fit_weights(density, stress, due, weights))
 
 
-def _source(past: History, related: bool) -> Events:
-    return past.related if related and past.related else past.incidents
+def _sources(past: History, study: Study, related: bool) -> dict[bool, Events]:
+    """By `Part.related`. Other offenses are damped: one shop's 500 thefts say nothing about burglary."""
+    others = past.related or past.incidents
+    return {False: past.incidents} | ({True: others.damped(PLACE_IN_BOXES * study.box_m)} if related else {})
 
 
 def _smooth(study: Study, grid: Grid, xy: Floats, width_m: float, weights: Floats | None = None) -> Floats:
@@ -175,7 +176,13 @@ def _focus(risk: Risk, study: Study) -> tuple[Grid, np.ndarray]:
 
 
 def _due_in_focus(
-    model: Mixture, past: History, study: Study, grid: Grid, focus: np.ndarray, targets: Events, starts: Ints
+    model: Mixture,
+    sources: dict[bool, Events],
+    study: Study,
+    grid: Grid,
+    focus: np.ndarray,
+    targets: Events,
+    starts: Ints,
 ) -> Floats:
     """How many of the targets each map, on its own, expected in the focus."""
     centers, due = grid.centers()[focus], []
@@ -184,9 +191,9 @@ def _due_in_focus(
         width_m: np.append(_smooth(study, grid, centers, width_m) if width_m else focus, 0)
         for width_m in {part.width_m for part in model.parts}
     }
-    cells = {related: grid.cells(_source(past, related).xy) for related in (False, True)}
+    cells = {related: grid.cells(source.xy) for related, source in sources.items()}
     for part in model.parts:
-        source = _source(past, part.related)
+        source = sources[part.related]
         faded, seen = source.faded(part.half_life_days), np.searchsorted(source.day, starts) - 1
         inside = np.cumsum(faded * falls_inside[part.width_m][cells[part.related]])
         due.append(targets.weight @ (inside[seen] / np.maximum(np.cumsum(faded)[seen], 1e-300)))

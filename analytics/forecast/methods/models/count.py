@@ -1,4 +1,4 @@
-"""The count map: every earlier incident counts once, where it happened.
+"""Past counts: every earlier incident counts once, where it happened.
 
 A box's share of the risk is the weight of the earlier incidents in it, over the weight of all.
 Source: open_cp (PredictCode), `naive.CountingGridKernel`, which counts on a fixed grid instead.

@@ -14,7 +14,7 @@ from scipy import ndimage
 from scipy.spatial import KDTree
 
 from analytics.core.arrays import Flags, Floats
-from analytics.errors import InputError
+from analytics.errors import InputError, Question
 from analytics.forecast.methods import regression
 from analytics.forecast.methods.history import History
 from analytics.forecast.methods.risk import Risk
@@ -86,9 +86,10 @@ class Terrain:
 
 def fit(past: History, study: Study, options: ModelOptions) -> Terrain:
     if not study.factors:
-        raise InputError(
+        raise Question(
             "Risk terrain modeling needs risk factors, such as bars or bus stops. "
-            "Upload them on the Data page or, in a command, name their file with --factors."
+            "Add them on the Data page, under Map layers.",
+            "--factors",
         )
     if len(study.factors) > MOST_FACTORS:
         raise InputError(
