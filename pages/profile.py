@@ -6,9 +6,9 @@ import streamlit as st
 
 from analytics.profile import findings
 from analytics.profile.run.stored import SeriesChoice, SeriesOptions
-from analytics.profile.widgets import parts, series
-from analytics.profile.widgets.parts import addresses, expert_options
-from analytics.web import access, controls, page, show, trash
+from analytics.profile.widgets import lists, parts, series
+from analytics.profile.widgets.parts import expert_options
+from analytics.web import access, controls, page, show
 from analytics.web.form import Form
 
 SHARED = {"search": "Search areas", "crimes": "Crimes", "compare": "Compare methods", "pattern": "Pattern"}
@@ -46,7 +46,6 @@ else:
             show.finding(findings.search_areas, context, options)
         elif part == "crimes":
             show.finding(findings.influence, context, options)
-            if chosen.name and (item := context.workspace.item("series", chosen.name)):
-                trash.delete_button(item, "Delete this series", "Its incidents stay in the dataset.")
+            series.changes(context, chosen)
         else:
-            (parts.side_by_side if part == "compare" else addresses)(context, options)
+            (parts.side_by_side if part == "compare" else lists.addresses)(context, options)

@@ -29,21 +29,21 @@ from analytics.profile.run.stored import (
     StoredInputs,
     profile_of,
 )
-from analytics.profile.views import charts, diagnosis, sentences
+from analytics.profile.views import addresses, charts, diagnosis, sentences
 from analytics.profile.views.files import profile_downloads
 from analytics.profile.views.maps import pattern_layers, pattern_shapes, profile_focus, profile_layers
 from analytics.profile.views.sentences import decay_text, pattern_notes, pattern_sentence
-from analytics.render.colors import GRAY, PINK
+from analytics.render.colors import GRAY
 from analytics.render.exports import Download, layer_downloads, table_download, zip_bytes
 from analytics.render.finding import Finding
 from analytics.render.maps import Features, Map
 from analytics.store.incidents import Incidents
 from analytics.store.items import Item
 from analytics.store.layers import load_centerlines
-from analytics.store.series import Crime, Crimes
+from analytics.store.series import MOST_ADDRESSES, Crime, Crimes
 from analytics.store.trips import Placed, count_trips
 
-MOST_ADDRESSES, MOST_LABELED, MOST_CRIMES_TRIED = 20_000, 10, 40
+MOST_CRIMES_TRIED = 40
 CRIME_DETAILS = {"id": "Case number", "start": "Date", "offense": "Offense", "address": "Address"}
 HEADERS = CRIME_DETAILS | {"lat": "Latitude", "lon": "Longitude"}
 
@@ -132,49 +132,18 @@ def methods(context: Context, options: SeriesOptions) -> Finding:
 def ranked_addresses(context: Context, options: SeriesOptions) -> Finding:
     if not 0 < len(options.addresses) <= MOST_ADDRESSES:
         raise InputError(f"A list of addresses needs 1 to {MOST_ADDRESSES:,} rows. Upload one of that size.")
-    profile, units = profile_of(context, options), context.units
-    lon, lat = np.array([(each.lon, each.lat) for each in options.addresses], float).T
-    scores = profile.at(lon, lat)
-    away_m = np.hypot(*(profile.profiler.projection.to_meters(lon, lat) - profile.surface.best_guess).T)
-    table = pd.DataFrame(
-        {
-            "Rank": scores.score.rank(method="min", ascending=False).astype("Int64"),
-            "Address": [each.name for each in options.addresses],
-            "Area ranked higher (%)": scores.hit_score.round(2),
-            "Inside": _smallest_area(profile, scores),
-            f"From the best guess ({units.symbol})": np.where(
-                np.isnan(lon), np.nan, away_m / units.meters
-            ).round(2),
-            "Latitude": lat,
-            "Longitude": lon,
-        }
-    ).sort_values("Rank", kind="stable")
+    profile, shown = profile_of(context, options), profile_map(context, options)
+    table = addresses.ranked_table(profile, options.addresses, context.units)
     if (ranked := table.dropna(subset="Rank")).empty:
         raise InputError(
             "None of these addresses could be placed. Add the city's streets, or give their coordinates."
         )
-    points = Features.points(
-        "Addresses",
-        ranked["Longitude"],
-        ranked["Latitude"],
-        color=PINK,
-        tips=[f"{rank}. {name}" for rank, name in zip(ranked["Rank"], ranked["Address"], strict=True)],
-        labels=[str(rank) if at < MOST_LABELED else "" for at, rank in enumerate(ranked["Rank"])],
-    )
-    shown, blank = profile_map(context, options), len(table) - len(ranked)
-    inside = int((ranked["Inside"] != "").sum())
+    blank = len(table) - len(ranked)
+    unplaced = [f"{counted(blank, 'row')} could not be placed surely, and so got no rank."] * bool(blank)
     return Finding(
-        f"{ranked['Address'].iloc[0]} ranks first of {len(ranked):,}. The shaded areas hold {inside:,} of them. "
-        f"{sentences.NOT_EVIDENCE}",
-        [
-            *profile.warnings,
-            *(
-                [f"{words.counted(blank, 'row')} could not be placed surely, and so got no rank."]
-                if blank
-                else []
-            ),
-        ],
-        map=replace(shown, layers=[*shown.layers, points]),
+        f"{addresses.sentence(ranked)} {sentences.NOT_EVIDENCE}",
+        [*profile.warnings, *unplaced],
+        map=replace(shown, layers=[*shown.layers, addresses.points(ranked)]),
         table=table,
         notes=["A rank says where an address lies on the surface, and nothing about who lives there."],
         downloads=[table_download("Ranked addresses", "ranked_addresses", table)],
@@ -184,14 +153,6 @@ def ranked_addresses(context: Context, options: SeriesOptions) -> Finding:
 @cached
 def _shifts_m(profile: Profile) -> np.ndarray:
     return profile.shifts_m()
-
-
-def _smallest_area(profile: Profile, scores: pd.DataFrame) -> list[str]:
-    least = [
-        profile.surface.density[profile.before < level].min() * 1e6 * (1 - 1e-9) for level in profile.levels
-    ]
-    names = [sentences.level_name(profile, level) for level in profile.levels]
-    return list(np.select([scores.score >= limit for limit in least], names, ""))
 
 
 def _apart_m(one: Profile, other: Profile) -> float:

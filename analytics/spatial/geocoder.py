@@ -24,7 +24,11 @@ MATCHES = {
     "near spelling": "A near spelling of its street",
     UNPLACED: "Unplaced",
 }
-NO_ADDRESS, BARE_STREET, NO_SOURCE = "no address", "no number or cross street", "it takes a street file"
+NO_ADDRESS, BARE_STREET, NO_SOURCE = (
+    "no address",
+    "no number or cross street",
+    "there is no street file to look it up in",
+)
 NO_RANGES, OTHER_CITY = "the streets have no address ranges", "the streets are another city's"
 # So many of the incidents at one address must lie together.
 KNOWN_SHARE = 0.8

@@ -2,13 +2,17 @@
 
 import hashlib
 import re
+from collections.abc import Callable, Iterable
 from dataclasses import astuple, dataclass, fields
 from datetime import datetime
+from typing import TypeVar
 
 import pandas as pd
 
+from analytics.core import schema
 from analytics.core.cache import cached
 from analytics.errors import InputError
+from analytics.reading.table import loose
 from analytics.store import trash
 from analytics.store.incidents import Incidents
 from analytics.store.items import Item
@@ -16,6 +20,7 @@ from analytics.store.workspace import Workspace, valid_name
 
 KIND = "series"
 MOST_CRIMES = 500
+MOST_ADDRESSES = 20_000
 
 
 @dataclass(frozen=True)
@@ -33,27 +38,48 @@ class Crime:
         return self.id, self.start, self.lon, self.lat
 
 
+@dataclass(frozen=True)
+class Address:
+    """One of interest, such as a suspect's."""
+
+    name: str
+    lon: float | None
+    lat: float | None
+
+
+Row = TypeVar("Row", Crime, Address)
 Crimes = tuple[Crime, ...]
-_COLUMNS = [field.name for field in fields(Crime)]
+# By the file that each came from. An address that was typed or clicked is a list of its own.
+AddressLists = dict[str, tuple[Address, ...]]
 
 
 def crimes_of(rows: pd.DataFrame) -> Crimes:
-    """The rows of a table with `lon`, `lat` and any of a crime's other fields, oldest first."""
-    if len(rows) > MOST_CRIMES:
-        raise InputError(
-            f"A series may have up to {MOST_CRIMES} crimes, and this has more. Keep only one offender's crimes."
-        )
-    return in_order(rows.reindex(columns=_COLUMNS).sort_values(["start", "id", "lon", "lat"]))
+    """The rows of a table with `lon`, `lat` and any of a crime's other fields, in their order."""
+    return _records(Crime, rows)
 
 
-def in_order(rows: pd.DataFrame) -> Crimes:
-    rows = rows.reindex(columns=_COLUMNS).astype(object)
-    return tuple(Crime(*row) for row in rows.where(rows.notna(), None).itertuples(index=False))
+def _records(kind: type[Row], rows: pd.DataFrame) -> tuple[Row, ...]:
+    rows = rows.reindex(columns=[field.name for field in fields(kind)]).astype(object)
+    return tuple(kind(*row) for row in rows.where(rows.notna(), None).itertuples(index=False))
 
 
 def crimes_in(incidents: Incidents) -> Crimes:
+    """In their file's order."""
     incidents.require_places()
-    return crimes_of(incidents.query("incidents/latest", most=MOST_CRIMES + 1))
+    return joined((), crimes_of(incidents.query("profile/series", most=MOST_CRIMES + 1)))
+
+
+def oldest_first(crimes: Iterable[Crime]) -> Crimes:
+    return tuple(sorted(crimes, key=lambda crime: crime.start or datetime.max))
+
+
+def joined(had: Crimes, new: Crimes) -> Crimes:
+    """The new ones follow the others, unless both are in order of date, which then holds for all."""
+    if len(both := had + new) > MOST_CRIMES:
+        raise InputError(
+            f"A series may have up to {MOST_CRIMES} crimes, and this has more. Keep only one offender's crimes."
+        )
+    return oldest_first(both) if (had, new) == (oldest_first(had), oldest_first(new)) else both
 
 
 def crime_keys(crimes: Crimes) -> list[str]:
@@ -68,42 +94,90 @@ def find_cases(incidents: Incidents, text: str) -> tuple[pd.DataFrame, list[str]
     entries = [entry for part in re.split(r"[,;\t\r\n]", text) if (entry := part.strip(" \u00a0\"'"))]
     # A space may be part of a case number, or may stand between two.
     numbers = {_plain(number) for entry in entries for number in (entry, *entry.split())}
-    found = incidents.everything().query("profile/cases", numbers=tuple(sorted(numbers)))
+    whole = incidents.everything()
+    found = whole.query("profile/cases", _numbering(whole), numbers=tuple(sorted(numbers)))
     known = set(found["matched"])
     meant = [number for entry in entries for number in ([entry] if _plain(entry) in known else entry.split())]
     missing = [number for number in dict.fromkeys(meant) if _plain(number) not in known]
     return found[found["matched"].isin([_plain(number) for number in meant])].drop(columns="matched"), missing
 
 
+def _numbering(whole: Incidents) -> str:
+    """Without case numbers, an `id` column that numbers the rows still tells one file's incidents apart."""
+    own = [key for key in whole.source.columns if loose(key) == "id"]
+    return own[0] if own and not whole.commonest(schema.CASE) else schema.CASE
+
+
 def _plain(number: str) -> str:
     return number.upper().lstrip("0")
 
 
-def save_series(workspace: Workspace, name: str, crimes: Crimes, *, replace: bool = False) -> Item:
+def save_series(
+    workspace: Workspace,
+    name: str,
+    crimes: Crimes,
+    lists: AddressLists | None = None,
+    *,
+    replace: bool = False,
+) -> Item:
     with workspace.writing():
         if not replace and workspace.item(KIND, valid_name(name)):
             raise InputError(
                 f"There is already a series called “{name}”. Choose another name, or replace it."
             )
-        table = pd.DataFrame(map(astuple, crimes), columns=_COLUMNS)
-        item = trash.replace(workspace, KIND, name, {"crimes": table}, {"crimes": len(crimes)})
+        table = pd.DataFrame(map(astuple, crimes), columns=[field.name for field in fields(Crime)])
+        item = trash.replace(
+            workspace, KIND, name, {"crimes": table} | _table_of(lists or {}), {"crimes": len(crimes)}
+        )
     workspace.log("Saved", f"Series: {item.name}")
     return item
 
 
-def extend_series(workspace: Workspace, name: str, crimes: Crimes) -> int:
-    """Add the crimes that it lacks, and return how many those are. Its earlier version goes to the trash."""
+def change_series(
+    workspace: Workspace, name: str, change: Callable[[Crimes], Crimes]
+) -> tuple[Crimes, Crimes]:
+    """Its crimes before and after. It keeps its addresses, and its earlier version goes to the trash."""
     with workspace.writing():
-        if (item := workspace.item(KIND, name)) is None:
-            raise InputError(f"The series “{name}” is no longer there. Choose another.")
-        had = load_series(item)
-        # A corrected crime keeps its case number.
-        known = {crime.id or crime.identity for crime in had}
-        if new := [crime for crime in crimes if (crime.id or crime.identity) not in known]:
-            save_series(workspace, name, crimes_of(pd.DataFrame([*had, *new])), replace=True)
-    return len(new)
+        item = _saved(workspace, name)
+        if not (new := change(old := load_series(item))):
+            raise InputError("A series needs at least one crime. To be rid of all, delete the series.")
+        if new != old:
+            save_series(workspace, name, new, load_lists(item), replace=True)
+    return old, new
+
+
+def with_more(had: Crimes, crimes: Crimes) -> Crimes:
+    """With those of the crimes that it lacks. A corrected crime keeps its case number."""
+    known = {crime.id or crime.identity for crime in had}
+    return joined(had, tuple(crime for crime in crimes if (crime.id or crime.identity) not in known))
+
+
+def change_lists(workspace: Workspace, name: str, change: Callable[[AddressLists], AddressLists]) -> None:
+    with workspace.writing():
+        item = _saved(workspace, name)
+        tables = {"crimes": item.files["crimes"], **_table_of(change(load_lists(item)))}
+        workspace.save(KIND, name, tables, item.meta, amend=True)
+
+
+def _saved(workspace: Workspace, name: str) -> Item:
+    if (item := workspace.item(KIND, name)) is None:
+        raise InputError(f"The series “{name}” is no longer there. Choose another.")
+    return item
+
+
+def _table_of(lists: AddressLists) -> dict[str, pd.DataFrame]:
+    rows = [{"list": source, **vars(each)} for source, listed in lists.items() for each in listed]
+    return {"addresses": pd.DataFrame(rows)} if rows else {}
 
 
 @cached
 def load_series(item: Item) -> Crimes:
     return crimes_of(pd.read_parquet(item.files["crimes"]))
+
+
+@cached
+def load_lists(item: Item) -> AddressLists:
+    if "addresses" not in item.files:
+        return {}
+    lists = pd.read_parquet(item.files["addresses"]).groupby("list", sort=False)
+    return {str(source): _records(Address, rows) for source, rows in lists}

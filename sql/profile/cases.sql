@@ -1,4 +1,5 @@
--- The incidents with these case numbers. A spreadsheet drops leading zeros, so they do not count.
-SELECT id, start, offense, address, lon, lat, ltrim(upper(id), '0') AS matched
+-- The incidents with these numbers in the column k0. A spreadsheet drops leading zeros, so they do not count.
+SELECT id, start, offense, address, lon, lat, ltrim(upper(k0::VARCHAR), '0') AS matched
 FROM incidents
-WHERE ltrim(upper(id), '0') IN (SELECT unnest($numbers::VARCHAR[]))
+WHERE matched IN (SELECT unnest($numbers::VARCHAR[]))
+ORDER BY start, incident

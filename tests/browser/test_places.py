@@ -96,7 +96,7 @@ def test_syracuse_goes_from_addresses_alone_to_one_printed_page(data_dir, new_ta
         visit(page, f"{url}/data")
         upload(page, "Incident file", "syracuse.csv", rows.to_csv(index=False).encode())
         button(page, "Import").click()
-        says(page, "it takes a street file")
+        says(page, "there is no street file")
         open_part(page, "Map layers")
         upload(page, "Boundary", "streets.zip", real_data("cities/syracuse/streets.zip").read_bytes())
         button(page, "Add layer").click()

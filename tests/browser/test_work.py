@@ -17,7 +17,7 @@ from analytics.store import links, trash
 from analytics.store.catalogue import Catalogue
 from analytics.store.datasets import find_dataset
 from analytics.store.nibrs import add_nibrs
-from analytics.store.series import Crime, load_series, save_series
+from analytics.store.series import Crime, load_lists, load_series, save_series
 from analytics.store.trips import load_trips
 from analytics.store.workspaces import all_workspaces, create_workspace
 from tests.data.exports import NAME, add, count, crimes, halves
@@ -210,7 +210,21 @@ def test_a_double_click_on_any_button_that_changes_stored_data_acts_once(data_di
         page.get_by_label("An address", exact=True).fill("1 Quokka St")
         twice("Rank it")
         upload(page, "list of addresses", "list.csv", b"name,lon,lat\nHome,-90.21,38.6\n")
-        twice("Remove the list")
+        twice("Rank them")
+        assert list(load_lists(workspace.item("series", "C"))) == ["list.csv"]
+        twice("list.csv")
+        assert not load_lists(workspace.item("series", "C"))
+        choose(page, "Series", "A")
+        open_part(page, "Crimes")
+        page.get_by_text("Add crimes").click()
+        tick_rows(page, 2)
+        twice("Add them to this series")
+        button(page, "Remove crimes").click()
+        choose(page, "Which crimes", "1.")
+        page.get_by_text("Which crimes").click()
+        twice("Remove them")
+        assert len(load_series(workspace.item("series", "A"))) == 5
+        page.keyboard.press("Escape")
         twice("Reset its settings")
 
         tables = [pd.DataFrame({"agency": ["Ash", "Elm"], "guns": [n, 2], "year": n + 2000}) for n in (7, 8)]
@@ -321,6 +335,7 @@ def test_a_reload_in_the_middle_of_any_task_loses_nothing(data_dir, new_tab):
         expect(page.get_by_text("3 crimes, not saved")).to_be_visible()
         open_part(page, "Addresses")
         upload(page, "Addresses", "list.csv", b"name,lon,lat\nThe garage,-101.53,42.392\n")
+        button(page, "Rank them").click()
         page.get_by_text("Expert settings").click()
         choose(page, "Decay", "Lognormal")
         reload(page)

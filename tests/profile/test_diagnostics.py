@@ -87,3 +87,15 @@ def test_on_real_series_the_default_beats_the_center_of_minimum_distance():
     summary = summarize(diagnose(background, MethodOptions(over_zones=True)).scores)
     assert summary.mean_hit_score["cmd"] == pytest.approx(19.66, abs=0.2)
     assert summary.mean_hit_score["auto"] < 14.5
+
+
+@pytest.mark.parametrize(("with_zones", "hit_score"), [(True, 13.1), (False, 14)])
+def test_homes_at_the_centers_of_zones_are_not_found_in_one_cell(with_zones, hit_score):
+    zones = read_zones(real_data("hague/zones.csv")) if with_zones else None
+    found = diagnose(ProfileInputs(read_trips(real_data("hague/trips.csv")), zones))
+    assert summarize(found.scores).mean_hit_score["auto"] == pytest.approx(hit_score, abs=0.6)
+    assert found.area.grid is None and "centers of zones" in found.warnings[0]
+
+
+def test_homes_at_their_own_addresses_are_searched_for_on_a_grid(background):
+    assert diagnose(background, MethodOptions(cells=400)).area.grid

@@ -1,5 +1,6 @@
 from dataclasses import replace
 
+import numpy as np
 import pandas as pd
 import pytest
 
@@ -9,15 +10,24 @@ from analytics.briefing.run import section_of
 from analytics.core.filter import Filter
 from analytics.errors import InputError
 from analytics.profile import findings
-from analytics.profile.run.stored import Address, SeriesChoice, SeriesOptions, SeriesPatternOptions
+from analytics.profile.run.stored import SeriesChoice, SeriesOptions, SeriesPatternOptions, profile_of
 from analytics.reading import read_incidents
 from analytics.reading.trips import read_trips
 from analytics.store import links
 from analytics.store.datasets import add_export
 from analytics.store.incidents import Incidents
-from analytics.store.series import crime_keys, crimes_in, crimes_of, find_cases, load_series, save_series
+from analytics.store.series import (
+    Address,
+    crime_keys,
+    crimes_in,
+    crimes_of,
+    find_cases,
+    load_lists,
+    load_series,
+    save_series,
+)
 from analytics.store.trips import add_trips
-from tests.helpers import SAMPLE, incidents_of, press, text_of
+from tests.helpers import SAMPLE, incidents_of, labeled, press, text_of
 
 
 @pytest.fixture(scope="module")
@@ -155,7 +165,91 @@ def test_uploading_a_series_and_addresses_on_the_read_only_sample(open_page):
     assert "Click the crimes" in text_of(app) and not app.error
     app.segmented_control(key="control:profile.pick.part").set_value("From a file").run()
     app.file_uploader[1].upload("series.csv", (SAMPLE / "open_series.csv").read_bytes()).run()
-    press(app, "Add these 8 crimes to the series")
+    press(app, "Pick these 8 crimes")
     addresses = b"name,home_lon,home_lat\nFar,-101.44,42.36\nBlank,,\n**Near**,-101.53,42.392\n"
     app.file_uploader[2].upload("addresses.csv", addresses).run()
+    press(app, "Rank them")
     assert "8 crimes, not saved" in text_of(app) and "**Near** ranks first of 2" in text_of(app)
+
+
+@pytest.mark.parametrize("dated", [True, False])
+def test_crimes_keep_their_files_order_when_read_and_saved(workspace, dated):
+    rows = pd.read_csv(SAMPLE / "open_series.csv").sample(frac=1, random_state=0)
+    rows = rows if dated else rows[["longitude", "latitude"]]
+    crimes = crimes_in(Incidents.of(read_incidents(rows).rows))
+    assert [crime.lon for crime in load_series(save_series(workspace, "Quarry", crimes))] == list(
+        rows.longitude
+    )
+
+
+def test_a_saved_series_gains_and_loses_crimes_and_keeps_its_addresses(
+    open_page, workspace, burglaries, crimes
+):
+    add_export(workspace, "Burglaries", burglaries, "open_series.csv")
+    lists = {"suspects.csv": (Address("Home", -101.53, 42.392), Address("Blank", None, None))}
+    save_series(workspace, "Quarry", crimes[1:6], lists)
+    app = open_page("profile", workspace, settings={"profile.part": "crimes"})
+    app.segmented_control(key="control:profile.pick.part").set_value("By case number").run()
+    app.text_area[0].set_value(f"{crimes[0].id}, {crimes[1].id}").run()
+    assert "Added 1 crime to “Quarry”" in text_of(press(app, "Add them to this series"))
+    assert load_series(workspace.item("series")) == crimes[:6]
+    labeled(app.multiselect, "Which crimes").set_value(crime_keys(crimes)[2:4])
+    assert "rests on 4 crimes" in text_of(press(app, "Remove them"))
+    assert load_series(workspace.item("series")) == (*crimes[:2], *crimes[4:6])
+    press(app, "Undo")
+    assert (
+        load_series(workspace.item("series")) == crimes[:6] and load_lists(workspace.item("series")) == lists
+    )
+
+
+def test_each_series_has_its_own_lists(open_page, workspace, crimes):
+    for name in ("Other", "Quarry"):
+        save_series(workspace, name, crimes)
+    app = open_page("profile", workspace, settings={"profile.part": "addresses"})
+    for name, row in (("parole.csv", b"Home,-101.53,42.392"), ("tips.csv", b"Far,-101.44,42.36")):
+        app.file_uploader[0].upload(name, b"name,lon,lat\n" + row).run()
+        press(app, "Rank them")
+    assert "Home ranks first of 2" in text_of(
+        open_page("profile", workspace, settings={"profile.part": "addresses"})
+    )
+    assert list(load_lists(workspace.item("series", "Quarry"))) == ["parole.csv", "tips.csv"]
+    assert "ranks first" not in text_of(app.selectbox(key="control:profile.series").set_value("Other").run())
+
+
+def test_an_id_column_that_numbers_the_rows_serves_for_picking(open_page, workspace):
+    rows = pd.read_csv(SAMPLE / "open_series.csv")[["longitude", "latitude"]].assign(id=range(1, 9))
+    add_export(workspace, "Numbered", read_incidents(rows), "numbered.csv")
+    app = open_page("profile", workspace, settings={"profile.pick.part": "By case number"})
+    assert "4 crimes, not saved" in text_of(app.text_area[0].set_value("2, 3, 5, 8, 44").run())
+    assert "so left out: 44" in text_of(app)
+    assert "3 crimes, not saved" in text_of(app.text_area[0].set_value("2, 3, 8").run())
+
+
+def test_it_says_why_a_far_address_outranks_a_near_one(workspace):
+    # Three crimes on a ring. The solved offenders lived in two tight spots beside it.
+    rng, middle = np.random.default_rng(0), np.array([-101.5, 42.39])
+    ring = middle + 0.004 * np.array([(0, 1), (0.87, -0.5), (-0.87, -0.5)])
+    series = SeriesChoice(crimes=crimes_of(pd.DataFrame(ring, columns=["lon", "lat"])))
+    options = SeriesOptions(series=series, method="rossmo", buffer_m=0)
+    farthest = ring[np.abs(ring - profile_of(Context(workspace), options).best_guess).sum(axis=1).argmax()]
+    listed = (Address("At a crime", *farthest), Address("In the middle", *middle))
+    found = findings.ranked_addresses(Context(workspace), replace(options, addresses=listed))
+    assert "At a crime outranks In the middle" in found.sentence and "closer to some of" in found.sentence
+
+    homes = rng.normal(middle + np.array([0.02, 0]), 0.001, (60, 2))
+    homes[::2] = rng.normal(middle + np.array([-0.01, 0.01]), 0.001, (30, 2))
+    solved = pd.DataFrame(np.hstack([homes, rng.normal(middle, 0.01, (60, 2))]))
+    add_trips(
+        workspace,
+        "cases",
+        read_trips(solved.set_axis(["home_lon", "home_lat", "crime_lon", "crime_lat"], axis=1)),
+    )
+    options = SeriesOptions(series=series)
+    near = profile_of(Context(workspace), options).best_guess
+    listed = (Address("Near", near[0] + 0.002, near[1] - 0.004), Address("Far", middle[0] + 0.02, middle[1]))
+    found = findings.ranked_addresses(Context(workspace), replace(options, addresses=listed))
+    assert (
+        "Far outranks Near, which is nearer the best guess, because more solved offenders lived"
+        in found.sentence
+    )
+    assert found.table["Outranks the nearer"].tolist()[0] == "Near"

@@ -1,6 +1,6 @@
 """One series' profile by one method, and the questions that can be asked of it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -14,7 +14,7 @@ from analytics.profile.methods.area import ProfileSurface
 from analytics.profile.methods.origins import accumulator
 from analytics.profile.methods.profiler import Profiler
 from analytics.profile.methods.trips import FEWEST_OFFENDERS, Series
-from analytics.profile.options import LEVELS, TOP_SHARES
+from analytics.profile.options import FROM_MATRIX, LEVELS, TOP_SHARES
 from analytics.spatial.centers import Circle, canter_circle
 from analytics.spatial.contours import outline
 from analytics.spatial.zones import Zones
@@ -91,6 +91,16 @@ class Profile:
             density[zone >= 0] = wider.density[zone[zone >= 0]]
         searched, region = np.where(np.isnan(density), np.nan, wider.searched(density))
         return pd.DataFrame({"score": density * 1e6, "hit_score": 100 * searched, "region": region})
+
+    def by_crimes_alone(self, xy: Floats) -> Floats:
+        """These places' scores without what is known of where offenders live in general."""
+        area, method = (
+            self.surface.area.with_addresses(xy),
+            "jtc" if self.method in FROM_MATRIX else self.method,
+        )
+        if method == "auto":
+            return replace(self.profiler.model, prior=None).density(self.series.xy, area)[-len(xy) :]
+        return self.profiler.surfaces(self.series, area, [method])[method].density[-len(xy) :]
 
     def shifts_m(self) -> Floats:
         """How far the best guess moves when each crime in turn is left out."""

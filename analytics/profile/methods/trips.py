@@ -106,6 +106,15 @@ class SolvedTrips:
             return 0.0
         return float(np.median(nearest_distances(sites)) / 2)
 
+    @property
+    def at_centers(self) -> bool:
+        """Whether the homes too stand at the centers of zones, so that each is known only to be in its zone."""
+        homes = self.home[self.firsts] @ (1, 1j)
+        _, which, counts = np.unique(homes, return_inverse=True, return_counts=True)
+        return bool(
+            self.resolution_m and np.mean((counts[which] > 1) | np.isin(homes, self.crime @ (1, 1j))) > 0.5
+        )
+
     @cached_property
     def bounds(self) -> tuple[Floats, Floats]:
         """The study area: a box around the crimes and homes, with a margin of one typical trip."""

@@ -132,6 +132,19 @@ def placed_trips(trips: Trips, inputs: ProfileInputs, projection: Projection) ->
     return PlacedTrips(solved, rows, zones, notes)
 
 
+def with_zones(inputs: ProfileInputs, cases: PlacedTrips) -> ProfileInputs:
+    """For cases that stand at the centers of zones. With no zones file, each has the land that is nearest to it."""
+    if inputs.zones or not inputs.trips:
+        return inputs
+    ends = (cases.rows[[f"{end}_lon", f"{end}_lat"]].to_numpy() for end in ("home", "crime"))
+    lon, lat = np.unique(np.vstack([*ends]), axis=0).T
+    zones = Zones(tuple(map(str, range(len(lon)))), lon, lat, pd.DataFrame(index=range(len(lon))))
+    unnamed = inputs.trips.rows.assign(home_zone=None, crime_zone=None).astype(
+        {"home_zone": "str", "crime_zone": "str"}
+    )
+    return replace(inputs, trips=replace(inputs.trips, rows=unnamed), zones=zones)
+
+
 def offenders_named(cases: PlacedTrips, numbers: Ints) -> list[str]:
     return list(cases.rows.offender[cases.rows.number.isin(numbers)].dropna().unique())
 

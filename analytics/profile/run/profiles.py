@@ -25,6 +25,7 @@ from analytics.profile.run.inputs import (
     placed_trips,
     profiler_for,
     trip_places,
+    with_zones,
 )
 from analytics.spatial.projection import Projection
 from analytics.spatial.zones import Zones
@@ -123,7 +124,14 @@ def prepare(
 def diagnose(inputs: ProfileInputs, options: MethodOptions = AUTOMATIC) -> Diagnosis:
     """Score every method on the solved offenders who have three or more crimes."""
     cases, profiler = calibrate(inputs, options)
-    solved, notes, warnings = cases.solved, list(cases.notes), []
+    warnings = []
+    if cases.solved.at_centers and not profiler.zones:
+        # A grid would find each home in the one cell at its zone's center, and so flatter every method.
+        cases, profiler = calibrate(with_zones(inputs, cases), replace(options, over_zones=True))
+        warnings.append(
+            "The homes stand at the centers of zones, so whole zones were searched, not grid cells."
+        )
+    solved, notes = cases.solved, list(cases.notes)
     if not solved.named.any():
         raise InputError(
             "The solved cases name no offenders, so they hold no series. Add an offender_id column."

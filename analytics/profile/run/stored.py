@@ -13,7 +13,7 @@ from analytics.profile.run import profiles
 from analytics.profile.run.inputs import ProfileInputs
 from analytics.store.items import Item
 from analytics.store.layers import load_centerlines
-from analytics.store.series import KIND, Crimes, crime_keys, load_series
+from analytics.store.series import KIND, Address, Crimes, crime_keys, load_series
 from analytics.store.trips import load_trips, load_zones
 
 
@@ -35,13 +35,6 @@ class SeriesChoice:
 
     def switched_off(self, crimes: Crimes) -> tuple[int, ...]:
         return tuple(at for at, key in enumerate(crime_keys(crimes)) if key in self.off)
-
-
-@dataclass(frozen=True)
-class Address:
-    name: str
-    lon: float | None
-    lat: float | None
 
 
 class SeriesOptions(ProfileOptions):

@@ -1,13 +1,12 @@
-"""The crimes that are picked for a series which is not saved yet. They are a draft on the visitor's desk."""
+"""The crimes that are picked for a new series, or to add to a saved one. They are a draft on the visitor's desk."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import astuple, fields
+from collections.abc import Callable, Iterable
 
 import pandas as pd
 from pydantic import TypeAdapter
 
-from analytics.store.series import Crime, Crimes, crimes_of, in_order
+from analytics.store.series import Crime, Crimes, crimes_of, joined, oldest_first
 from analytics.web import desk
 from analytics.web.tables import Picks
 
@@ -24,23 +23,22 @@ def numbers() -> str:
     return "\n".join(crime.id for crime in crimes() if crime.id) if typed is None else str(typed)
 
 
-def change(new: Callable[[Crimes], Iterable[Crime]], typed: str | None = None) -> None:
+def change(new: Callable[[Crimes], Crimes], typed: str | None = None) -> None:
     def changed(draft: desk.Json) -> desk.Json:
-        rows = map(astuple, new(_JSON.validate_python(draft.get("crimes", ()))))
-        chosen = crimes_of(pd.DataFrame(rows, columns=[field.name for field in fields(Crime)]))
+        chosen = new(_JSON.validate_python(draft.get("crimes", ())))
         return {"crimes": _JSON.dump_python(chosen, mode="json"), "numbers": typed}
 
     desk.mine().change(_DRAFT, changed)
 
 
-def setting(offered: Sequence[Crime], chosen: Iterable[Crime]) -> None:
+def setting(offered: Iterable[Crime], chosen: Crimes, typed: str | None = None) -> None:
     """Of the offered crimes, pick only the chosen ones. Picks among others, as under another filter, stay."""
     known = {crime.identity for crime in offered}
-    change(lambda before: [*(crime for crime in before if crime.identity not in known), *chosen])
+    change(lambda before: joined(tuple(c for c in before if c.identity not in known), chosen), typed)
 
 
 def among(rows: pd.DataFrame) -> Picks:
-    offered = in_order(rows)
+    offered = crimes_of(rows)
 
     def positions() -> list[int]:
         left, found = Counter(crime.identity for crime in crimes()), []
@@ -51,4 +49,4 @@ def among(rows: pd.DataFrame) -> Picks:
         return found
 
     key = str(pd.util.hash_pandas_object(rows).sum())
-    return Picks(key, positions, lambda chosen: setting(offered, [offered[at] for at in chosen]))
+    return Picks(key, positions, lambda chosen: setting(offered, oldest_first(offered[at] for at in chosen)))

@@ -1,142 +1,39 @@
-"""Choosing a series: a saved one, or crimes picked in a table, on the map, by case number or from a file."""
+"""Choosing a series, saving it, and changing its crimes."""
 
-from contextlib import suppress
-from dataclasses import replace
+from collections.abc import Callable
+from functools import partial
 
 import pandas as pd
 import streamlit as st
 
-from analytics.analysis.backdrop import backdrop
 from analytics.analysis.context import Context
-from analytics.analysis.gated import contents
-from analytics.analysis.gazetteer import placed_in
 from analytics.core import words
 from analytics.core.words import counted
 from analytics.errors import InputError
-from analytics.profile.findings import CRIME_DETAILS, HEADERS, crime_label
+from analytics.profile.findings import crime_label
 from analytics.profile.run.stored import SeriesChoice
-from analytics.profile.widgets import picked
-from analytics.reading import ReadOptions, Table, read_incidents
-from analytics.render.exports import table_download
-from analytics.render.maps import Features, Map
-from analytics.spatial.projection import extent
-from analytics.store.incidents import Incidents
+from analytics.profile.widgets import lists, picked
+from analytics.profile.widgets.picking import pick_crimes
 from analytics.store.series import (
     KIND,
     MOST_CRIMES,
     Crimes,
+    change_series,
     crime_keys,
     crimes_in,
-    extend_series,
-    find_cases,
-    in_order,
+    oldest_first,
     save_series,
+    with_more,
 )
 from analytics.store.workspace import LONGEST_NAME
-from analytics.web import access, actions, controls, downloads, pages, pending, show, tables, uploads
+from analytics.web import access, actions, controls, pages, show, trash
 from analytics.web.actions import Done
-from analytics.web.pending import Pending
 from analytics.web.text import escape
 
-MOST_OFFERED = 2000
-_TEMPLATE = {
-    "case_number": ["25-001", "25-014", "25-020"],
-    "date": ["2025-09-14", "2025-09-28", "2025-10-15"],
-    "longitude": [-101.5390, -101.5318, -101.5195],
-    "latitude": [42.3897, 42.3945, 42.3921],
-}
 # No saved name starts with a space.
 NEW = " new"
 _SERIES, _OFF = "profile.series", "profile.off"
 _HANDED = "profile handed over"
-
-
-def pick_crimes(context: Context) -> None:
-    """Each way adds to the same unsaved series."""
-    ways = {
-        "In a table": _in_table,
-        "On the map": _on_map,
-        "By case number": _by_number,
-        "From a file": _from_file,
-    }
-    located = False
-    with suppress(InputError):
-        located = contents(context).places
-    usual = "In a table" if located and not pending.in_box("series") else "From a file"
-    way = controls.tabs(list(ways), key="profile.pick.part", default=usual)
-    ways[way](context)
-
-
-def reading_options(file: Pending) -> tuple[Table, ReadOptions]:
-    """A file of places, and the user's answers to what it may leave open."""
-    table, options, columns = uploads.questions(
-        file, {"x": "Longitude or x", "y": "Latitude or y", "start": "Date"}
-    )
-    return table, replace(options, columns=columns)
-
-
-def _offered(context: Context, how: str) -> pd.DataFrame:
-    incidents = context.incidents
-    incidents.require_places()
-    rows, located = incidents.query("profile/pickable", most=MOST_OFFERED), incidents.summary().located
-    more = f" These are the latest {len(rows):,} of {located:,}: the filter finds others."
-    st.caption(f"{how} the crimes that you have linked to one offender.{more if located > len(rows) else ''}")
-    return rows
-
-
-def _in_table(context: Context) -> None:
-    rows = _offered(context, "Tick")
-    shown = rows.rename(columns=HEADERS).dropna(axis=1, how="all")
-    tables.table(shown, picks=picked.among(rows), height=250)
-
-
-def _on_map(context: Context) -> None:
-    rows = _offered(context, "Click")
-    tips = [
-        ", ".join(map(str, filter(pd.notna, row))) or "Incident"
-        for row in rows[list(CRIME_DETAILS)].to_numpy(object)
-    ]
-    points = Features.points("Incidents", rows.lon, rows.lat, size=4, opacity=0.7, tips=tips)
-    show.map(
-        Map([points], backdrop(context), extent(rows.lon, rows.lat)),
-        context,
-        "pick",
-        picks=picked.among(rows),
-    )
-
-
-def _by_number(context: Context) -> None:
-    """The box lists the numbers of all the picked crimes, so what it says is the series."""
-
-    def keep(text: str) -> None:
-        found, missing = find_cases(context.incidents, text)
-        # A crime from a file has a number that the dataset may lack.
-        picked.change(lambda old: [*(c for c in old if not c.id or c.id in missing), *in_order(found)], text)
-
-    label = "Case numbers, one to a line or with commas"
-    actions.text(st.text_area, label, text := picked.numbers(), keep, key="case numbers", max_chars=20_000)
-    known = {crime.id for crime in picked.crimes()}
-    if text.strip() and (missing := [n for n in find_cases(context.incidents, text)[1] if n not in known]):
-        st.warning(escape(f"Not in this dataset, and so left out: {words.listed(missing, 20)}."))
-
-
-def _from_file(context: Context) -> None:
-    file = uploads.box("A file with a row for each crime, and its coordinates or address", key="series")
-    if not file:
-        downloads.button(table_download("Series template", "series_template", pd.DataFrame(_TEMPLATE)))
-        return
-    asked = reading_options(file)
-    reading = file.once("reading", asked, lambda: read_incidents(*asked))
-    if notes := reading.report.notes:
-        st.caption(escape(" ".join(notes)))
-    crimes = file.once("crimes", reading, lambda: crimes_in(Incidents.of(placed_in(context, reading.rows))))
-
-    def add() -> None:
-        picked.setting(crimes, crimes)
-        file.discard()
-
-    label = f"Add these {words.counted(len(crimes), 'crime')} to the series"
-    actions.button(label, file.as_shown(add), key=file.key("add"), type="primary")
 
 
 def hand_over(context: Context) -> None:
@@ -150,7 +47,7 @@ def hand_over(context: Context) -> None:
         crimes = (
             picked.crimes()
             if st.session_state.get("series:source") == "ticked"
-            else crimes_in(context.incidents)
+            else oldest_first(crimes_in(context.incidents))
         )
         name, before = st.session_state["series:target"], picked.crimes()
         if name == NEW:
@@ -160,10 +57,7 @@ def hand_over(context: Context) -> None:
                 f"A new series of {counted(len(crimes), 'crime')}.", lambda: picked.change(lambda _: before)
             )
         else:
-            done = Done(
-                f"Added {counted(extend_series(context.workspace, name, crimes), 'crime')} to “{name}”."
-            )
-            picked.setting(crimes, ())
+            done = _extend(context, name, crimes)
         controls.put(_SERIES, [name])
         controls.put_in_tab("profile.part", None)
         pages.go_to("profile")
@@ -210,14 +104,81 @@ def draft(context: Context) -> Crimes:
     return crimes
 
 
+def _labels(crimes: Crimes) -> dict[str, str]:
+    return {key: crime_label(at + 1, crimes[at]) for at, key in enumerate(crime_keys(crimes))}
+
+
 def with_switches(context: Context, series: SeriesChoice) -> SeriesChoice:
-    crimes = series.load(context)
-    labels = {key: crime_label(at + 1, crimes[at]) for at, key in enumerate(crime_keys(crimes))}
+    labels = _labels(series.load(context))
     off = controls.several(
         "Switch off", labels, key=_OFF, placeholder="No crime",
         help="See how much the profile depends on a crime whose link to the series is doubtful.",
     )  # fmt: skip
     return SeriesChoice(series.name, series.crimes, off)
+
+
+def changes(context: Context, series: SeriesChoice) -> None:
+    """The means to add crimes to a saved series, to remove some from any, and to delete it."""
+    item = context.workspace.item(KIND, series.name) if series.name else None
+    if item and not access.current().can_edit:
+        return
+    crimes = series.load(context)
+    if item:
+        with st.expander("Add crimes"), show.problems():
+            pick_crimes(context, crimes)
+            if new := picked.crimes():
+                with st.container(horizontal=True, vertical_alignment="center"):
+                    st.caption(
+                        escape(f"Picked: {words.listed(list(_labels(new).values()), 6)}."), width="content"
+                    )
+                    add = partial(_extend, context, item.name, new)
+                    actions.button("Add them to this series", add, key=f"extend:{item.name}", type="primary")
+                    _start_over(new)
+    with st.container(horizontal=True):
+        _removing(context, series, _labels(crimes))
+        if item:
+            trash.delete_button(item, "Delete this series", "Its incidents stay in the dataset.")
+
+
+def _removing(context: Context, series: SeriesChoice, labels: dict[str, str]) -> None:
+    key = f"remove crimes:{series.name}"
+    field = actions.emptied("which", by=key)
+
+    def remove() -> Done:
+        if not (gone := st.session_state[field]):
+            raise InputError("Choose the crimes to remove first.")
+        return _change(
+            context,
+            series.name,
+            lambda old: tuple(c for c, k in zip(old, crime_keys(old), strict=True) if k not in gone),
+        )
+
+    with st.popover("Remove crimes", icon=":material/remove:"), st.form(key, border=False):
+        st.multiselect(
+            "Which crimes", labels, format_func=labels.__getitem__, key=field, select_all=False, width=420
+        )
+        actions.button("Remove them", remove, key=key, submit=True, type="primary")
+
+
+def _extend(context: Context, name: str, crimes: Crimes) -> Done:
+    done = _change(context, name, partial(with_more, crimes=crimes))
+    picked.setting(crimes, ())
+    return done
+
+
+def _change(context: Context, name: str | None, change: Callable[[Crimes], Crimes]) -> Done:
+    """Of the saved series with this name, or of the unsaved one."""
+    if name:
+        old, new = change_series(context.workspace, name, change)
+    else:
+        new = change(old := picked.crimes())
+        picked.change(lambda _: new)
+    did = ("Removed {} from", "Added {} to")[len(new) >= len(old)].format(
+        counted(abs(len(new) - len(old)), "crime")
+    )
+    return Done(
+        f"{did} {f'“{name}”' if name else 'the series'}.", partial(_change, context, name, lambda _: old)
+    )
 
 
 def _start_over(crimes: Crimes) -> None:
@@ -234,7 +195,8 @@ def _start_over(crimes: Crimes) -> None:
 def _save(context: Context, crimes: Crimes) -> None:
     def save() -> str:
         name, replace = st.session_state["series:name"], st.session_state["series:replace"]
-        saved = save_series(context.workspace, name, crimes, replace=replace)
+        saved = save_series(context.workspace, name, crimes, lists.kept(context, None), replace=replace)
+        lists.change(context, None, lambda _: {})
         picked.setting(crimes, ())
         st.session_state[_HANDED] = False
         controls.put(_SERIES, [saved.name])

@@ -117,9 +117,8 @@ def center_of(whole: Incidents, text: str) -> tuple[float, float]:
     if places.empty:
         lon, lat, reason = _geocoded(whole, text)[["lon", "lat", "reason"]]
         if reason:
-            raise UnknownPlace(
-                f"“{text}” is no case number, and cannot be placed: {reason}.", _addresses(whole, text)
-            )
+            no_case = "" if " " in text else "is no case number, and "
+            raise UnknownPlace(f"“{text}” {no_case}cannot be placed: {reason}.", _addresses(whole, text))
         return float(lon), float(lat)
     from analytics.spatial.projection import Projection
 

@@ -1,0 +1,5 @@
+-- The incidents as a series, in their file's order.
+SELECT id, start, offense, address, lon, lat
+FROM incidents
+ORDER BY incident
+LIMIT $most
