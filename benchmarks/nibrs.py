@@ -29,7 +29,7 @@ from sample_data.generate.nibrs import draw_agencies, draw_tables, zipped
 TABLES_READ = {
     *(table for table, _ in SEGMENTS.values()),
     *(table for table, *_ in LOOKUPS.values()),
-    *("nibrs_offense_type", "agencies", "cde_agencies", "agency_participation"),
+    *("nibrs_offense_type", "nibrs_cleared_except", "agencies", "cde_agencies", "agency_participation"),
 }
 SETUPS = {
     "shares": NibrsOptions(),
@@ -109,9 +109,7 @@ def split_half(name: str, path: Path) -> Iterator[Figure]:
             found = cluster(matrix, replace(options, method=method))
             holds = found.stability.holds
             detail = f"{len(found.table)} agencies, {len(holds)} clusters, {holds.sum()} reliable"
-            yield Figure(
-                f"{name}: split-half, {setup}, {title}", found.stability.agreement, "ARI", detail=detail
-            )
+            yield Figure(f"{name}: split-half, {setup}, {title}", found.steadiness, "κ", detail=detail)
 
 
 def run() -> Iterator[Figure]:

@@ -1,14 +1,14 @@
-"""Which jurisdictions show a crime pattern, and which are alike."""
+"""How an agency compares with its peers, which jurisdictions show a crime pattern, and which are alike."""
 
 import streamlit as st
 
-from analytics.nibrs import findings, gated
-from analytics.nibrs.run.counting import SYNTHETIC
-from analytics.nibrs.widgets import chosen_options, manage_files
+from analytics.nibrs import findings
+from analytics.nibrs.widgets import chosen_options, manage_files, standing
 from analytics.store.nibrs import stored_files
 from analytics.web import access, controls, page, show
 
 FINDINGS = {
+    "standing": findings.standing,
     "index": findings.likelihood,
     "correlations": findings.correlations,
     "clusters": findings.clusters,
@@ -27,11 +27,12 @@ else:
     )
     if tab == "files":
         manage_files(context)
+    elif tab == "standing":
+        with show.problems():
+            standing(context)
     else:
         with show.problems():
             options = chosen_options(context, tab)
-            if any(file.meta["synthetic"] for file in gated.files(context, options.files)):
-                st.caption(SYNTHETIC)
             show.finding(FINDINGS[tab], context, options)
             if tab == "quality":
                 show.finding(findings.counts, context, options)

@@ -31,9 +31,10 @@ def days(first: date, last: date) -> str:
 
 
 def listed(names: Sequence[str], most: int = 4, last: str = "and") -> str:
-    """`A, B and C`, or `A, B, C and 5 more`."""
+    """`A, B and C`, or `A, B, C and 5 more`. Names that have commas are parted by semicolons."""
     shown = list(names) if len(names) <= most else [*names[: most - 1], f"{len(names) - most + 1} more"]
-    return f" {last} ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))
+    between = "; " if any(", " in name for name in shown) else ", "
+    return f" {last} ".join(filter(None, [between.join(shown[:-1]), *shown[-1:]]))
 
 
 def either(names: Sequence[str], most: int = 4) -> str:

@@ -113,7 +113,7 @@ def counts(context: Context, options: IncidentOptions) -> Finding:
             Download(
                 "Excel",
                 "counts.xlsx",
-                lambda: workbook_bytes("Counts", views.count_table(found, names), about),
+                lambda: workbook_bytes({"Counts": views.count_table(found, names)}, about),
             ),
             table_download("CSV", "counts", lambda: views.count_table(found, names)),
         ],

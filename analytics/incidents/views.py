@@ -95,7 +95,7 @@ def layer(incidents: Incidents, options: IncidentOptions) -> "gpd.GeoDataFrame":
 def workbook(incidents: Incidents, options: IncidentOptions) -> bytes:
     require_room(incidents.summary().incidents)
     rows = exported(incidents, options)
-    return workbook_bytes("Incidents", rows, _about(incidents, {"Rows, one for each offense": len(rows)}))
+    return workbook_bytes({"Incidents": rows}, _about(incidents, {"Rows, one for each offense": len(rows)}))
 
 
 def _about(incidents: Incidents, more: dict[str, object]) -> dict[str, object]:
@@ -205,7 +205,7 @@ def count_chart(found: Tally, names: Sequence[str]) -> Any:
         return channel(
             f"{field}:N",
             title=fields[field],
-            sort=None,
+            sort=list(rows[field].unique()),
             axis=alt.Axis(labelLimit=260, labelOverlap=True, labelAngle=0 if upright else -45),
         )
 

@@ -24,18 +24,22 @@ def nibrs(
     out: Annotated[
         Path | None,
         typer.Option(
-            help="A folder for the matrix, correlations, index and clusters, as CSV.", file_okay=False
+            help="A folder for the tables as CSV and, with --agency, an Excel file.", file_okay=False
         ),
     ] = None,
 ) -> Reply:
     report = full_report(read_nibrs(expanded(files), encoding), options)
     say(*report.notes)
     if out:
-        write_files(out, {f"{stem}.csv": csv_bytes(table) for stem, table in report.tables.items()})
-        say(f"Wrote {', '.join(report.tables)} to {out}.")
+        written = {f"{stem}.csv": csv_bytes(table) for stem, table in report.tables.items()}
+        written |= {"standing.xlsx": report.workbook()} if report.workbook else {}
+        write_files(out, written)
+        say(f"Wrote {', '.join(written)} to {out}.")
     result = report.facts | {"findings": report.findings, "notes": report.notes}
     ranked = report.facts["ranking"] is not None
     counts = report.agencies[["name", "incidents", "chosen_incidents"]].nlargest(10, "incidents")
     top = report.tables["index"].head(10) if ranked else counts
-    text = "\n".join([*report.findings, "", top.to_string(index=False)])
+    text = "\n".join(
+        [*report.findings, "", report.tables.get("standing", top).to_string(index=False, na_rep="")]
+    )
     return result | {"agencies": report.agencies.to_dict("index")}, text

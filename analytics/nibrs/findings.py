@@ -1,8 +1,7 @@
-"""The findings about jurisdictions: where a pattern shows, which are alike, and what the files hold."""
+"""The findings: how my agency compares, where a pattern shows, which are alike, and what the files hold."""
 
-from dataclasses import replace
+from functools import partial
 
-import numpy as np
 import pandas as pd
 
 from analytics.analysis.context import Context
@@ -10,40 +9,76 @@ from analytics.analysis.register import finding
 from analytics.core import words
 from analytics.errors import InputError
 from analytics.nibrs import gated
-from analytics.nibrs.methods.attributes import CRIME_TYPE, OFFENSE, TARGETS
+from analytics.nibrs.methods.attributes import ALL, CRIME_TYPE, OFFENSE, TARGETS
 from analytics.nibrs.methods.matrix import Matrix
-from analytics.nibrs.methods.results import FEWEST_EVENTS, Clusters, Profiles, Ranking
-from analytics.nibrs.options import METHODS, NibrsOptions
-from analytics.nibrs.run.counting import source_notes
+from analytics.nibrs.methods.results import FEWEST_EVENTS, Profiles, Ranking
+from analytics.nibrs.options import AUTO, NibrsOptions
+from analytics.nibrs.run.agencies import own_agency
+from analytics.nibrs.run.counting import file_notes, source_notes
 from analytics.nibrs.views import charts, sentences, tables
+from analytics.nibrs.views import clusters as groups
+from analytics.nibrs.views import standing as standings
 from analytics.nibrs.views.charts import county_map
 from analytics.nibrs.views.quality import gaps, lacking, summary
-from analytics.render.colors import BLUE, CATEGORIES, GRAY, ORANGE, Scale
-from analytics.render.exports import table_download
+from analytics.render.colors import BLUE, ORANGE, Scale
+from analytics.render.exports import Download, file_stem, table_download
 from analytics.render.finding import Finding
 from analytics.render.maps import Map
+from analytics.store.nibrs import is_plain
 
 FEW_JURISDICTIONS = 15
 _HEATMAP_ROWS, _HEATMAP_COLUMNS = 100, 24
-_COLORS = CATEGORIES[:-1]  # gray is for no cluster
 _STEADY_PEER = 0.5
 
 
-@finding("nibrs.likelihood", "Likelihood index", public=True)
+@finding("nibrs.standing", "My agency and its peers", public=True)
+def standing(context: Context, options: NibrsOptions) -> Finding:
+    found, files = gated.standing(context, options), gated.files(context, options.files)
+    table = standings.offense_table(found)
+    stem = file_stem(f"{found.agencies['name'].iloc[0]} and its peers")
+    return Finding(
+        standings.sentence(found),
+        warnings=standings.warnings(found, files),
+        charts=[standings.offenses_chart(found)],
+        table=table,
+        notes=[*standings.notes(found), *file_notes(files, "From")],
+        downloads=[
+            Download("Excel", f"{stem}.xlsx", partial(standings.workbook, found, files)),
+            table_download("CSV", stem, table),
+        ],
+    )
+
+
+@finding("nibrs.agency_by_agency", "Agency by agency", public=True)
+def agency_by_agency(context: Context, options: NibrsOptions) -> Finding:
+    found, files = gated.standing(context, options), gated.files(context, options.files)
+    if not (codes := list(found.offenses)):
+        raise InputError("These agencies have no offenses to compare. Choose others.")
+    code = str(options.charted if options.charted in codes else codes[0])
+    return Finding(
+        standings.offense_sentence(found, code),
+        charts=standings.agency_charts(found, code),
+        table=standings.agency_table(found, code),
+        notes=[standings.NOTES, *file_notes(files, "From")],
+    )
+
+
+@finding("nibrs.likelihood", "Where is it highest?", public=True)
 def likelihood(context: Context, options: NibrsOptions) -> Finding:
     matrix, files = gated.matrix(context, options), gated.files(context, options.files)
+    mine = own_agency(matrix.agencies, options.agency)
     try:
         ranking = gated.ranking(context, options)
     except InputError as error:
         return Finding(str(error), table=tables.agency_table(matrix), notes=source_notes(matrix, files))
-    visible, table = ranking.table, tables.index_table(ranking)
-    shown, map_note = _rate_map(matrix, ranking, visible)
-    drawn = []
-    if ranking.test:
-        drawn = [charts.rate_intervals(visible), charts.index_against_rate(visible, matrix.subject)]
+    visible, table = ranking.table, tables.index_table(matrix, ranking)
+    shown, map_note = _rate_map(matrix, ranking, mine)
+    drawn = [charts.rate_intervals(visible, matrix.counted(ranking.target), mine)] if ranking.test else []
+    if ranking.test and ranking.target != ALL:
+        drawn.append(charts.index_against_rate(visible, matrix.subject))
     return Finding(
-        sentences.ranked(matrix, ranking),
-        warnings=[*lacking(files), *_few(ranking)],
+        sentences.ranked(matrix, ranking, mine),
+        warnings=[] if ranking.target == ALL else [*lacking(files), *_few(ranking)],
         map=shown,
         charts=drawn,
         table=table,
@@ -51,7 +86,7 @@ def likelihood(context: Context, options: NibrsOptions) -> Finding:
             *source_notes(matrix, files),
             *_passed_over(matrix, ranking, options),
             *sentences.index_notes(matrix, ranking),
-            *gaps(matrix, files),
+            *gaps(matrix, files, mine),
             *sentences.left_out(matrix, ranking),
             map_note,
         ],
@@ -62,13 +97,13 @@ def likelihood(context: Context, options: NibrsOptions) -> Finding:
     )
 
 
-def _rate_map(matrix: Matrix, ranking: Ranking, visible: pd.DataFrame) -> tuple[Map | None, str]:
+def _rate_map(matrix: Matrix, ranking: Ranking, mine: str | None) -> tuple[Map | None, str]:
     """The target's shrunk rate or, where that is too thin to go by, the overall rate."""
-    label = matrix.attributes[ranking.target].label if ranking.test else f"All {matrix.subject}"
+    visible, label = ranking.table, matrix.attributes[ranking.target if ranking.test else ALL].label
     values = visible["rate" if ranking.test else "overall_rate"].round(1)
     tips = visible["name"] + values.map(lambda v: ": withheld" if pd.isna(v) else f": {v:,.1f} per 100,000")
     title = f"{label}, per 100,000 a year" + " (gray: withheld)" * bool(values.isna().any())
-    return county_map(visible.assign(value=values, tip=tips), title, Scale.fitting(values))
+    return county_map(visible.assign(value=values, tip=tips), title, Scale.fitting(values), mine)
 
 
 def _few(ranking: Ranking) -> list[str]:
@@ -137,51 +172,30 @@ def correlations(context: Context, options: NibrsOptions) -> Finding:
 @finding("nibrs.clusters", "Clusters", public=True)
 def clusters(context: Context, options: NibrsOptions) -> Finding:
     matrix, files = gated.matrix(context, options), gated.files(context, options.files)
-    found, marks = gated.clusters(context, options)
-    others = (
-        replace(options, method=name, clusters=None if name == "merger" else options.clusters)
-        for name in METHODS
-    )
-    by_method = [gated.clusters(context, other)[0] for other in others]
-    table, scale = _colored(found)
-    shown, map_note = county_map(table, "Cluster (gray: none)", scale) if scale.starts else (None, "")
-    colors = np.array([*scale.colors, GRAY])[scale.bands(table["value"])]
-    comparison = " ".join(
-        f"{METHODS[other.method]} finds {other.partition.count}, of which {other.stability.holds.sum()} reliable."
-        for other in by_method
-    )
+    found, marks, by_method = gated.clusters(context, options)
+    mine, (table, scale) = own_agency(matrix.agencies, options.agency), groups.colored(found)
+    shown, map_note = county_map(table, "Group (gray: none)", scale, mine) if scale.starts else (None, "")
+    warnings = _unweighted(found.profiles, options)
+    if mine and mine not in table.index:
+        warnings.append(
+            f"{matrix.agencies['name'][mine]} is too small to be grouped. The expert settings have that limit."
+        )
     return Finding(
-        sentences.clustered(found, by_method),
-        warnings=_unweighted(found.profiles, options),
-        figures=[
-            (f"Agreement of halves: {METHODS[o.method]}", f"{o.stability.agreement:.2f}") for o in by_method
-        ],
+        groups.sentence(found, by_method, mine),
+        warnings=warnings,
         map=shown,
-        charts=[charts.dendrogram(found.partition.tree, list(table["name"]), list(colors))],
-        table=tables.cluster_table(matrix, found, marks) if found.partition.count else None,
+        charts=[groups.dendrogram(found, mine)],
+        table=groups.cluster_table(matrix, found, marks, mine) if found.partition.count else None,
         notes=[
             *source_notes(matrix, files),
             sentences.compared(matrix, found.profiles),
-            comparison,
-            sentences.STABILITY_NOTE,
+            groups.methods_note(found, by_method, options.method == AUTO),
+            groups.STABILITY_NOTE,
             *sentences.left_out(matrix, found.profiles),
             map_note,
         ],
-        downloads=[table_download("Clusters", "clusters", tables.membership_table(found))],
+        downloads=[table_download("Clusters", "clusters", groups.membership_table(found))],
     )
-
-
-def _colored(found: Clusters) -> tuple[pd.DataFrame, Scale]:
-    """Only reliable clusters get a color. Past the palette's end, the rest share its last."""
-    table = found.table
-    names = [name for name, holds in zip(found.names, found.stability.holds, strict=True) if holds]
-    bands = {name: min(at, len(_COLORS) - 1) for at, name in enumerate(names)}
-    labels = names if len(names) <= len(_COLORS) else [*names[: len(_COLORS) - 1], "Others"]
-    tips = table["name"] + np.where(
-        table["holds"], ": cluster " + table["cluster"].fillna(""), ": no reliable cluster"
-    )
-    scale = Scale(tuple(range(len(labels))), _COLORS[: len(labels)], tuple(labels))
-    return table.assign(value=table["cluster"].map(bands).astype(float), tip=tips), scale
 
 
 def _unweighted(compared: Profiles, options: NibrsOptions) -> list[str]:
@@ -197,13 +211,13 @@ def peers(context: Context, options: NibrsOptions) -> Finding:
     name = matrix.agencies["name"][ori]
     table = tables.peer_table(matrix, found)
     places = matrix.agencies.loc[[ori, *found.index]]
-    scale = Scale((0, 1), (BLUE, ORANGE), ("This agency", "Its peers"))
+    scale = Scale((0, 1), (BLUE, ORANGE), ("This agency", "Those like it"))
     shown, map_note = county_map(
         places.assign(value=1.0 * (places.index != ori), tip=places["name"]), "", scale
     )
     warnings = _unweighted(compared, options)
     if len(found) and found["stays"].iloc[:3].mean() < _STEADY_PEER:
-        warnings.append("These likenesses are weak: half of the same incidents often gives other peers.")
+        warnings.append("These likenesses are weak: half of the same incidents often gives other agencies.")
     return Finding(
         sentences.closest(name, table),
         warnings=warnings,
@@ -213,7 +227,7 @@ def peers(context: Context, options: NibrsOptions) -> Finding:
         notes=[
             *source_notes(matrix, files),
             sentences.compared(matrix, compared),
-            "“Stays a peer” is how often it is still on this list when only a random half of the incidents is used.",
+            "“Stays on the list” is how often it does so when only a random half of the incidents is used.",
             map_note,
         ],
         downloads=[table_download("Peers", "peers", table)],
@@ -225,7 +239,7 @@ def _against_peers(matrix: Matrix, alike: gated.Peers) -> object:
     values = pd.DataFrame(
         {
             "This agency": own["value"],
-            "Its peers": theirs["value"].reindex(own.index),
+            "Those like it": theirs["value"].reindex(own.index),
             "Typical": own["typical"],
         }
     ).set_axis(matrix.labels(list(own.index)))
@@ -242,6 +256,10 @@ def data_quality(context: Context, options: NibrsOptions) -> Finding:
         for name, share in gated.unknowns(context, options).items()
     ]
     notes = [*source_notes(matrix, files), f"Shares unknown are of {matrix.subject} with any such unknown."]
+    if not is_plain(files[0]):
+        notes.append(
+            "A month with under a fifth of a busy agency's usual incidents does not count as reported."
+        )
     if any(file.meta["layout"] == "2021" for file in files):
         notes.append(
             "From 2021 a quiet month looks like a missing one. A month counts as missing only before an agency's "
@@ -249,7 +267,7 @@ def data_quality(context: Context, options: NibrsOptions) -> Finding:
         )
     return Finding(
         summary(matrix),
-        warnings=[*lacking(files), *gaps(matrix, files)],
+        warnings=[*lacking(files), *gaps(matrix, files, own_agency(matrix.agencies, options.agency))],
         figures=figures,
         table=tables.agency_table(matrix),
         notes=notes,
@@ -261,7 +279,7 @@ def counts(context: Context, options: NibrsOptions) -> Finding:
     matrix, files = gated.matrix(context, options), gated.files(context, options.files)
     table = tables.matrix_table(matrix)
     return Finding(
-        f"How many of each jurisdiction's {matrix.subject} have each of {len(matrix.attributes)} attributes.",
+        f"How many of each jurisdiction's {matrix.subject} have each of {len(matrix.attributes) - 1} attributes.",
         table=table,
         notes=[*source_notes(matrix, files), "A blank is a count that the file cannot give."],
         downloads=[table_download("Matrix of counts", "matrix", table)],

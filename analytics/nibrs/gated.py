@@ -8,13 +8,15 @@ import pandas as pd
 from analytics.analysis.context import Context
 from analytics.analysis.gate import gated
 from analytics.core.privacy import SMALLEST_COUNT, Gate
-from analytics.nibrs.methods.attributes import TARGETS
+from analytics.nibrs.methods.attributes import ALL, TARGETS
 from analytics.nibrs.methods.matrix import Matrix
 from analytics.nibrs.methods.results import Clusters, Profiles, Ranking, has_enough_events
 from analytics.nibrs.options import NibrsOptions
 from analytics.nibrs.run import grouping
+from analytics.nibrs.run import standing as standings
 from analytics.nibrs.run.counting import chosen_files, stored_matrix
 from analytics.nibrs.run.ranking import choose_target, rank, with_rates
+from analytics.nibrs.run.standing import Standing
 from analytics.nibrs.views.tables import unknown_shares
 from analytics.store.items import Item
 
@@ -69,11 +71,28 @@ def ranking(context: Context, gate: Gate, options: NibrsOptions) -> Ranking:
 
 
 @gated
-def clusters(context: Context, gate: Gate, options: NibrsOptions) -> tuple[Clusters, list[pd.DataFrame]]:
-    """The clusters, and what marks each."""
-    found = grouping.cluster(stored_matrix(context, options), options)
+def clusters(
+    context: Context, gate: Gate, options: NibrsOptions
+) -> tuple[Clusters, list[pd.DataFrame], list[Clusters]]:
+    """The clusters, what marks each, and those of every method."""
+    whole = stored_matrix(context, options)
+    found = grouping.cluster(whole, options)
     marks = [_marks(gate, found.profiles, rows) for rows in found.members]
-    return replace(found, profiles=_described(gate, found.profiles)), marks
+    described = _described(gate, found.profiles)
+    return (
+        replace(found, profiles=described),
+        marks,
+        [replace(each, profiles=described) for each in grouping.by_method(whole, options)],
+    )
+
+
+@gated
+def standing(context: Context, gate: Gate, options: NibrsOptions) -> Standing:
+    stored = chosen_files(context, options.files)
+    found = standings.standing(
+        stored_matrix(context, options).agencies, standings.stored_figures(stored), options, gate
+    )
+    return replace(found, agencies=_agencies(gate, found.agencies))
 
 
 @dataclass(frozen=True)
@@ -111,7 +130,7 @@ def targets(context: Context, gate: Gate, options: NibrsOptions) -> tuple[dict[s
         thin = len(counts) > 0 and not has_enough_events(counts[key])
         return whole.attributes[key].label + " (too few events)" * thin
 
-    keys = [key for key in (*TARGETS, *whole.attributes) if key in whole.attributes]
+    keys = [key for key in (ALL, *TARGETS, *whole.attributes) if key in whole.attributes]
     return {key: label(key) for key in keys}, choose_target(whole, options)
 
 

@@ -12,9 +12,22 @@ COLUMN_SETS = {
 }
 BASES = {"shares": "Shares: what kind of crime", "rates": "Rates: how much of each kind"}
 METHODS = {"merger": "Quasi-clique merger", "ward": "Ward", "kmeans": "k-means"}
+AUTO = "auto"
 PRESETS: dict[str, dict[str, Any]] = {
-    "standard": {"columns": "standard", "min_population": 2_500, "basis": "shares", "weighted": False},
-    "paper": {"columns": "paper", "min_population": 10_001, "basis": "rates", "weighted": True},
+    "standard": {
+        "columns": "standard",
+        "min_population": 2_500,
+        "basis": "shares",
+        "weighted": False,
+        "method": AUTO,
+    },
+    "paper": {
+        "columns": "paper",
+        "min_population": 10_001,
+        "basis": "rates",
+        "weighted": True,
+        "method": "merger",
+    },
 }
 _PRESET = "From the set-up"
 
@@ -24,15 +37,15 @@ class NibrsOptions(Options):
         (), "Data", "The state-years or tables to use.", unset="The latest", page_only=True
     )
     preset: str = option(
-        "standard", "Set-up", "It sets the attributes, the fewest residents, the basis and the weighting.",
+        "standard", "Set-up", "It sets the attributes, the fewest residents, the basis, the weighting and the method.",
         choices={"standard": "Standard", "paper": "As in Zhao et al. (2014)"},
     )  # fmt: skip
     offenses: tuple[str, ...] = option(
-        (), "Offenses", "Those to count: a code, a name, or all.", flag="offense", unset="Assaults"
+        (), "Which crimes", "The offenses to count: a code, a name, or all.", flag="offense", unset="Assaults"
     )
     target: str | None = option(
-        None, "Target", "The pattern to look for: hate-crime, drug-dealing, gangland, juvenile-gang or any attribute.",
-        unset="The first that has enough events",
+        None, "Of which kind", "The target: all, hate-crime, drug-dealing, gangland, juvenile-gang or any attribute.",
+        unset="All of the chosen offenses; with none chosen, the first that has enough events",
     )  # fmt: skip
     columns: str = option(
         None, "Attributes", "Those to compare. Demographic adds race, ethnicity and residence.",
@@ -44,22 +57,31 @@ class NibrsOptions(Options):
     min_incidents: int = option(
         30, "Fewest incidents", "For a jurisdiction to have shares.", within=(10, 10**5)
     )
-    basis: str = option(
-        None, "Compare on", "What clusters and peers are alike in.", choices=BASES, unset=_PRESET
-    )
+    basis: str = option(None, "Compare on", "What jurisdictions are alike in.", choices=BASES, unset=_PRESET)
     method: str = option(
-        "merger", "Clustering method", "The merger finds its own number of clusters.", choices=METHODS
-    )
+        None, "Clustering method", "The merger finds its own number of clusters.",
+        choices={AUTO: "The steadiest on this data", **METHODS}, unset=_PRESET,
+    )  # fmt: skip
     clusters: int | None = option(
         None, "Clusters", "How many Ward or k-means makes.", within=(2, 1_500),
-        when={"method": ["ward", "kmeans"]},
+        when={"method": [AUTO, "ward", "kmeans"]},
     )  # fmt: skip
     weighted: bool = option(
         None, "Compare on what goes with the target", "Weigh each attribute by its correlation with the target.",
         switches={"unweighted": False}, unset=_PRESET,
     )  # fmt: skip
     agency: str | None = option(
-        None, "My agency", "The one whose peers are listed, by its ORI or name.", unset="None"
+        None, "My agency", "The one to compare with others, by its ORI or name.", unset="Not chosen"
+    )
+    peers: tuple[str, ...] = option(
+        (), "Its peers", "By ORI or name.", flag="peer", unset="The closest in population"
+    )
+    peer_count: int = option(8, "Most peers", "How many are picked by population.", within=(1, 100))
+    any_type: bool = option(
+        False, "Peers of any type", "Otherwise cities go with cities, and counties with counties."
+    )
+    charted: str | None = option(
+        None, "Offense", "The one to show agency by agency.", unset="Its commonest", page_only=True
     )
 
     def __post_init__(self) -> None:

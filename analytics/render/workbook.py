@@ -1,4 +1,4 @@
-"""A table as an Excel file, in which dates are dates and text is never a formula, a number or a link."""
+"""Tables as an Excel file, in which dates are dates and text is never a formula, a number or a link."""
 
 import io
 from collections.abc import Mapping
@@ -23,11 +23,11 @@ def require_room(rows: int) -> None:
         )
 
 
-def workbook_bytes(title: str, table: pd.DataFrame, about: Mapping[str, object]) -> bytes:
-    """`about` goes on a second sheet."""
+def workbook_bytes(tables: Mapping[str, pd.DataFrame], about: Mapping[str, object]) -> bytes:
+    """A sheet for each table, by its title, and a last one for `about`."""
     import xlsxwriter
 
-    require_room(len(table))
+    require_room(sum(map(len, tables.values())))
     file = io.BytesIO()
     with (
         scratch_folder() as folder,
@@ -53,20 +53,23 @@ def workbook_bytes(title: str, table: pd.DataFrame, about: Mapping[str, object])
                 cut = f"{written[: LONGEST_TEXT - 1]}…" if len(written) > LONGEST_TEXT else written
                 sheet.write_string(row, column, cut, form)
 
-        sheet = book.add_worksheet(title)
-        sheet.freeze_panes(1, 0)
-        sheet.autofilter(0, 0, len(table), table.shape[1] - 1)
-        for at, (header, values) in enumerate(table.head(200).items()):
-            sheet.set_column(at, at, min(max(len(str(header)) + 2, *map(len, map(str, values)), 4) + 2, 50))
-            put(sheet, 0, at, header, bold)
-        for row, values in enumerate(table.itertuples(index=False, name=None), 1):
-            for at, value in enumerate(values):
-                if not pd.isna(value):
-                    put(sheet, row, at, value.item() if hasattr(value, "item") else value)
-        second = book.add_worksheet("About")
-        second.set_column(0, 0, 28)
-        second.set_column(1, 1, 100, book.add_format({"text_wrap": True, "align": "left"}))
+        for title, table in tables.items():
+            sheet = book.add_worksheet(title)
+            sheet.freeze_panes(1, 0)
+            sheet.autofilter(0, 0, len(table), table.shape[1] - 1)
+            for at, (header, values) in enumerate(table.head(200).items()):
+                sheet.set_column(
+                    at, at, min(max(len(str(header)) + 2, *map(len, map(str, values)), 4) + 2, 50)
+                )
+                put(sheet, 0, at, header, bold)
+            for row, values in enumerate(table.itertuples(index=False, name=None), 1):
+                for at, value in enumerate(values):
+                    if not pd.isna(value):
+                        put(sheet, row, at, value.item() if hasattr(value, "item") else value)
+        last = book.add_worksheet("About")
+        last.set_column(0, 0, 28)
+        last.set_column(1, 1, 100, book.add_format({"text_wrap": True, "align": "left"}))
         for row, (name, value) in enumerate(about.items()):
-            put(second, row, 0, name, bold)
-            put(second, row, 1, value)
+            put(last, row, 0, name, bold)
+            put(last, row, 1, value)
     return file.getvalue()

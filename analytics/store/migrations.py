@@ -80,6 +80,9 @@ def _rename_findings_and_settings(connection: sqlite3.Connection) -> None:
         old = json.loads(text)
         # Its comparison showed every model unless some were chosen.
         pinned = {"forecast.methods": [""]} if "forecast" in json.loads(pages) else {}
+        # Its jurisdictions opened on the index, clustered by the merger, unless told otherwise.
+        if "jurisdictions" in json.loads(pages):
+            pinned |= {"jurisdictions.part": ["index"], "jurisdictions.method": ["merger"]}
         view = {"page": _page(old["page"]), "settings": _settings(pinned | old["settings"], units[workspace])}
         connection.execute(
             "UPDATE links SET pages = ?, view = ? WHERE id = ?",

@@ -59,7 +59,7 @@ def is_plain(file: File) -> bool:
 
 
 def agencies(file: File) -> pd.DataFrame:
-    """A row for each agency and year: ori, name, kind, state, county, year, population, months and covered."""
+    """By agency and year: ori, name, kind, state, county, year, population, months, covered and in_months."""
     return sql.query("nibrs/listed", {"agencies": file.files["agencies"]})
 
 
@@ -73,3 +73,13 @@ def counts(file: File, offenses: Sequence[str], attributes: pd.DataFrame) -> pd.
         return sql.query("nibrs/plain_matrix", file.files, offenses=list(offenses))
     tables = {**file.files, "attributes": attributes}
     return sql.query("nibrs/matrix", tables, offenses=list(offenses), folds=FOLDS)
+
+
+def offense_counts(file: File, per_victim: Sequence[str], per_vehicle: str) -> pd.DataFrame:
+    """A zip's `count` and `cleared` by `ori` and `code`, without zeros. `cleared` is NaN if it has no arrests."""
+    ids = pa.array([], pa.int64())
+    blank = {"cleared": pa.table({"incident": ids}), "vehicles": pa.table({"incident": ids, "stolen": ids})}
+    found = sql.query(
+        "nibrs/offense_counts", {**blank, **file.files}, per_victim=list(per_victim), per_vehicle=per_vehicle
+    )
+    return found if "cleared" in file.files else found.assign(cleared=float("nan"))

@@ -70,6 +70,8 @@ OFFENSES = {
     "290": "Destruction/Damage/Vandalism of Property",
     "35A": "Drug/Narcotic Violations",
 }
+# For each of those, the usual chance of an arrest.
+ARRESTS = (0.5, 0.4, 0.2, 0.13, 0.12, 0.11, 0.85)
 # Each lookup table, the stem of its headers, and its codes, whose ids count from 1.
 LOOKUPS: dict[str, tuple[str, str, Sequence[str]]] = {
     "location": ("NIBRS_LOCATION_TYPE", "LOCATION", list(ODDS["location"])),
@@ -83,6 +85,7 @@ LOOKUPS: dict[str, tuple[str, str, Sequence[str]]] = {
     "ethnicity": ("NIBRS_ETHNICITY", "ETHNICITY", list(ODDS["ethnicity"])),
     "age": ("NIBRS_AGE", "AGE", ["AG", "00"]),
     "victim_type": ("NIBRS_VICTIM_TYPE", "VICTIM_TYPE", ["I", "S"]),
+    "exception": ("NIBRS_CLEARED_EXCEPT", "CLEARED_EXCEPT", ["N", "D"]),
 }
 _STEMS = ("Alder", "Bramble", "Cinder", "Dapple", "Ember", "Fallow", "Gossamer", "Heather")
 _ENDINGS = ("Falls", "Hollow", "Landing", "Mesa", "Notch", "Reach", "Spur", "Vale")
@@ -189,6 +192,10 @@ def draw_tables(
         "NIBRS_VICTIM_OFFENDER_REL": details("VICTIM_ID", assaulted, "relationship", of_victim[assaulted]),
         "NIBRS_VICTIM_CIRCUMSTANCES": details("VICTIM_ID", badly, "circumstance", of_victim[badly]),
     }
+    chance = np.array(ARRESTS)[kind] * rng.uniform(0.7, 1.15, len(agencies))[agency]
+    luck = rng.random(incidents)
+    tables["NIBRS_ARRESTEE"] = pd.DataFrame({"INCIDENT_ID": every[luck < chance]})
+    tables["NIBRS_incident"]["CLEARED_EXCEPT_ID"] = 1 + ((kind < 3) & (luck > 0.95))
     return {name: table.assign(DATA_YEAR=YEAR) for name, table in tables.items()} | lookup_tables()
 
 

@@ -7,9 +7,23 @@ WITH listed AS (
 -- In the old layout the roster's population is a later year's.
 that_year AS (SELECT agency, max(population) AS population FROM participation WHERE year = $year GROUP BY agency),
 volume AS (SELECT agency, count(*) AS incidents FROM incidents WHERE agency IS NOT NULL GROUP BY agency),
+monthly AS (
+    SELECT incidents.agency, month, count(*) AS incidents
+    FROM incidents JOIN (SELECT DISTINCT report, month FROM months) USING (report)
+    GROUP BY ALL
+),
+-- A month with under a fifth of a busy agency's usual incidents was hardly sent. A campus does empty, though.
+fewest AS (
+    SELECT agency, median(incidents) / 5 AS incidents FROM monthly
+    ANTI JOIN (FROM listed WHERE kind ILIKE 'University%') USING (agency)
+    GROUP BY agency HAVING median(incidents) >= 25
+),
 active AS (
-    SELECT agency, count(DISTINCT month) AS months FROM months
-    WHERE coalesce(upper(status), 'I') <> 'U'  -- unreported; Z is a report of no crime
+    SELECT agency, count(*) AS months, sum(monthly.incidents) FILTER (fewest.incidents > 0) AS in_those_months
+    FROM (SELECT DISTINCT agency, month FROM months WHERE coalesce(upper(status), 'I') <> 'U')  -- Z reports no crime
+    LEFT JOIN monthly USING (agency, month)
+    LEFT JOIN fewest USING (agency)
+    WHERE coalesce(monthly.incidents, 0) >= coalesce(fewest.incidents, 0)
     GROUP BY agency
 ),
 joined AS (
@@ -30,6 +44,7 @@ joined AS (
         covered_by,
         coalesce(incidents, 0) AS incidents,
         coalesce(months, 0) AS active,
+        coalesce(in_those_months / incidents, 1) AS in_months,
         try_cast(started AS DATE) AS started
     FROM listed
     FULL JOIN volume USING (agency)
@@ -46,6 +61,7 @@ SELECT
         WHEN year(started) = $year THEN greatest(active, 13 - month(started))
         ELSE 12
     END::DOUBLE AS months,
+    in_months,  -- the share of its incidents that lie in those months
     covered_by IS NOT NULL AS covered  -- another agency reports its crimes
 FROM joined
 ORDER BY ori

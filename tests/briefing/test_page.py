@@ -16,7 +16,7 @@ def test_findings_from_every_page_are_kept_ordered_annotated_and_printed(open_pa
     [box for box in app.text_input if box.label == "Your note"][-1].set_value("Nights <b>matter</b>").run()
     press(app, "Move up", -1)
     press(app, "Remove", 0)
-    titles = ["Where to look first", "Likelihood index", "Day and hour", "Busiest streets"]
+    titles = ["Where to look first", "My agency and its peers", "Day and hour", "Busiest streets"]
     assert [entry.analysis.title for entry in load_briefing(city).entries[5:]] == titles
 
     assert beatlens("brief", "--workspace", "test", "--out", tmp_path / "b.html").code == 0

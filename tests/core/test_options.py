@@ -136,12 +136,12 @@ def test_values_are_read_as_people_give_them(model, given, meant):
 @pytest.mark.parametrize(
     ("given", "said"),
     [
-        ({"method": "wards"}, "Choose from merger, ward, kmeans"),
+        ({"method": "wards"}, "Choose from auto, merger, ward, kmeans"),
         ({"preset": "zhao"}, "Choose from standard, paper"),
         ({"basis": "counts"}, "Choose from shares, rates"),
         ({"method": "ward", "clusters": 1}, "from 2 to 1,500, not 1"),
         ({"min_incidents": "many"}, "a whole number"),
-        ({"clusters": 3}, "Choose the method ward or kmeans"),
+        ({"clusters": 3, "method": "merger"}, "Choose the method ward or kmeans"),
     ],
 )
 def test_a_wrong_value_is_refused_alike_everywhere(beatlens, given, said):

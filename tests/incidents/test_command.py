@@ -131,11 +131,11 @@ def test_users_text_stays_text_in_queries_and_files(beatlens, tmp_path):
 
 def test_excel_marks_what_it_cannot_hold_and_refuses_too_many_rows(monkeypatch):
     table = pd.DataFrame({"day": [date(1899, 5, 1), date(2024, 2, 29)], "text": ["x" * 40_000, None]})
-    (_, old, new) = openpyxl.load_workbook(io.BytesIO(workbook.workbook_bytes("A", table, {})))["A"].values
+    (_, old, new) = openpyxl.load_workbook(io.BytesIO(workbook.workbook_bytes({"A": table}, {})))["A"].values
     assert (old[0], new[0]) == ("1899-05-01", datetime(2024, 2, 29)) and old[1] == "x" * 32_766 + "…"
     monkeypatch.setattr(workbook, "MOST_ROWS", 1)
     with pytest.raises(InputError, match="take a CSV"):
-        workbook.workbook_bytes("A", table, {})
+        workbook.workbook_bytes({"A": table}, {})
 
 
 def test_a_workspace_gives_every_column_its_groups_its_layers_and_its_saved_filters(beatlens, town, tmp_path):

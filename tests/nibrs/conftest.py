@@ -14,13 +14,17 @@ from tests.helpers import SAMPLE
 # Incident 1: two assaults and a theft, three victims (one only of the theft), two offenders, bias on both assaults.
 # Incident 2: a simple assault on an infant by an unknown offender, with a drug offense that has a bias.
 # Incident 3: a theft. Incident 4: an aggravated assault between juveniles, in the second agency.
+# Incident 1 is cleared by two arrests, and incident 3 by exceptional means.
 TINY = {
     "agencies": """agency_id,data_year,ori,pub_agency_name,agency_type_name,state_abbr,population,county_name,covered_by_legacy_ori,0,0
         1,2019,NB0010100,Peñasco,City,NB,24000,CHERRY,,0,0
         2,2019,NB0020000,Holt,County,NB,0,HOLT,,0,0
         3,2019,NB0020100,Smallton,City,NB,500,HOLT; ROCK,NB0020000,0,0""",  # noqa: E501
     "nibrs_month": "agency_id,month_num,data_year,reported_status\n1,1,2019,I\n1,2,2019,Z\n1,3,2019,I\n1,4,2019,U\n2,1,2019,I",  # noqa: E501
-    "nibrs_incident": "data_year,agency_id,incident_id\n2019,1,1\n2019,1,2\n2019,1,3\n2019,2,4",
+    "nibrs_incident": """data_year,agency_id,incident_id,cleared_except_id
+        2019,1,1,6\n2019,1,2,6\n2019,1,3,4\n2019,2,4,6""",
+    "nibrs_arrestee": "arrestee_id,incident_id\n1,1\n2,1",
+    "nibrs_cleared_except": "cleared_except_id,cleared_except_code\n4,D\n6,N",
     "nibrs_offense": """offense_id,incident_id,offense_type_id,location_id
         11,1,1,5\n12,1,2,5\n13,1,3,6\n21,2,2,6\n22,2,4,6\n31,3,3,5\n41,4,1,6""",
     "nibrs_victim": """victim_id,incident_id,victim_type_id,age_id,age_num,sex_code,race_id,ethnicity_id,resident_status_code

@@ -1,21 +1,27 @@
+import re
 from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 import pytest
 from scipy.spatial.distance import cdist
-from sklearn.metrics import adjusted_rand_score, silhouette_score
+from sklearn.metrics import adjusted_rand_score, cohen_kappa_score, silhouette_score
 
+from analytics.analysis.context import Context
 from analytics.errors import InputError
-from analytics.nibrs.methods.clustering import partition, silhouette
+from analytics.nibrs import findings
+from analytics.nibrs.methods.clustering import _kappas, partition, silhouette
 from analytics.nibrs.methods.merger import quasi_clique_merger
 from analytics.nibrs.options import METHODS, NibrsOptions
 from analytics.nibrs.run.counting import count_matrix
-from analytics.nibrs.run.grouping import cluster, profiles
-from analytics.nibrs.views import sentences, tables
+from analytics.nibrs.run.grouping import by_method, cluster, profiles
+from analytics.nibrs.views import clusters
+from analytics.nibrs.views.sentences import named
 from analytics.reading import Upload
 from analytics.reading.nibrs import read_nibrs
+from analytics.store.nibrs import add_nibrs, stored_files
 from sample_data.generate.nibrs import zipped
+from tests.helpers import real_data
 
 
 @pytest.mark.parametrize("seed", range(6))
@@ -57,7 +63,7 @@ def test_the_samples_planted_clusters_are_found_and_hold(matrix, planted, method
     assert adjusted_rand_score(planted[0]["cluster"], found.table["cluster"]) == 1
     assert found.table["holds"].all()
     assert (
-        tables.cluster_table(matrix, found, [*map(found.profiles.marks, found.members)])["What marks it"]
+        clusters.cluster_table(matrix, found, [*map(found.profiles.marks, found.members)])["What marks it"]
         .iloc[3]
         .startswith("Weapon: firearm")
     )
@@ -69,8 +75,8 @@ def test_incidents_shuffled_among_agencies_give_no_reliable_clusters(planted, se
     shuffled = incidents.assign(AGENCY_ID=np.random.default_rng(seed).permutation(incidents["AGENCY_ID"]))
     upload = Upload("shuffled.zip", zipped(planted[1] | {"NIBRS_incident": shuffled}, level=1))
     matrix = count_matrix(read_nibrs([upload]))
-    for method in METHODS:
-        assert "no reliable clusters on shares" in sentences.clustered(
+    for method in (*METHODS, "auto"):
+        assert "no reliable clusters on shares" in clusters.sentence(
             cluster(matrix, NibrsOptions(method=method))
         )
 
@@ -80,7 +86,44 @@ def test_large_counts_with_no_groups_give_no_reliable_clusters():
     frame = counts.assign(agency=[f"Town {at}" for at in range(30)], incidents=10_000)
     found = cluster(count_matrix(read_nibrs([frame])), NibrsOptions(method="ward"))
     assert found.stability.agreement > 0.4
-    assert not found.stability.reliable
+    assert not found.stability.scores.any()
+
+
+@pytest.mark.parametrize("name", ["LA-2019", "MN-2018", "VT-2024"])
+def test_real_states_get_groups_whose_verdict_figures_and_tree_agree(workspace, name):
+    add_nibrs(workspace, read_nibrs([real_data(f"nibrs/{name}.zip")]))
+    matrix = count_matrix(stored_files(workspace))
+    found, mine = cluster(matrix, NibrsOptions()), matrix.agencies["total"].nlargest(20).index[-1]
+    assert found.steadiness == max(each.steadiness for each in by_method(matrix, NibrsOptions()))
+    assert not [key for key in found.profiles.counts if re.search("race|ethnic|resid", key)]
+    shown = findings.clusters(Context(workspace), NibrsOptions(agency=mine))
+    reliable = shown.table["Reliable"] == "Yes"
+    assert reliable.tolist() == (shown.table["Stability"] >= 0.6).tolist()
+    assert (
+        ("no reliable clusters" in shown.sentence) == ("add another year" in shown.sentence) != reliable.any()
+    )
+    assert ["unreliable" not in label for label in shown.map.layers[1].scale.labels][:5] == reliable.tolist()[
+        :5
+    ]
+    assert shown.table["Members"].str.contains(matrix.agencies["name"][mine], regex=False).any()
+    assert shown.table["What marks it"].str.contains("% of assaults").all()
+    for each in by_method(matrix, NibrsOptions()):
+        branches = [each.tree]
+        for node in branches:
+            branches += node.children
+        assert {tuple(rows) for rows in each.members} <= {tuple(sorted(node.members)) for node in branches}
+
+
+def test_stability_is_cohens_kappa():
+    one, other = np.random.default_rng(0).random((2, 40, 1)) < 0.8
+    assert _kappas(1.0 * one, 1.0 * other) == pytest.approx([cohen_kappa_score(one, other)])
+
+
+@pytest.mark.parametrize(
+    ("mine", "said"), [("e", "A, B, E and 3 more"), ("b", "A, B, C and 3 more"), (None, "A, B, C and 3 more")]
+)
+def test_my_agency_is_never_among_those_more(mine, said):
+    assert named(pd.Series(list("ABCDEF"), list("abcdef")), mine) == said
 
 
 def test_peers_come_from_the_same_planted_cluster(matrix, planted):

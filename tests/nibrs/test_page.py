@@ -16,6 +16,7 @@ from sample_data.generate.nibrs import zipped
 from tests.helpers import SAMPLE, real_data, text_of
 
 TABS = {
+    "standing": "Its peers are the closest in population",
     "index": "The rate of assaults marked “Hate crime” is clearly above average in",
     "correlations": "Where “Hate crime” is common",
     "clusters": "56 of 56 jurisdictions fall into 4 reliable clusters",
@@ -48,7 +49,7 @@ def test_uploading(workspace, open_page):
     )
     next(button for button in app.run().button if button.label == "Add").click().run()
     assert [file.name for file in stored_files(workspace)] == ["NE-2019 (synthetic)"]
-    assert TABS["index"] in text_of(app)
+    assert TABS["standing"] in text_of(app)
 
 
 @pytest.mark.parametrize(
@@ -62,19 +63,19 @@ def test_uploading(workspace, open_page):
 )
 def test_real_first_screens(workspace, open_page, name, settings, said):
     add_nibrs(workspace, read_nibrs([real_data(f"nibrs/{name}.zip")]))
-    assert said in text_of(open_page("nibrs", workspace, settings=settings))
+    assert said in text_of(open_page("nibrs", workspace, settings={"nibrs.part": "index"} | settings))
 
 
 def test_a_viewer_gets_no_small_count_nor_a_rate_that_implies_one(state):
     options = NibrsOptions(target="hate_crime")
     full, shared = (findings.likelihood(Context(state, detail=detail), options) for detail in (True, False))
-    small = full.table["Events"] < 5
+    small = full.table[events := "Assaults marked “Hate crime”"] < 5
     names = set(full.table["Jurisdiction"][small])
     assert len(names) > 10
     (download,) = shared.downloads
     for table in (shared.table, pd.read_csv(io.BytesIO(download.build()))):
-        rates = table[["Events", "Shrunk rate", "95% low", "95% high"]]
-        assert rates.isna().all(axis=1).tolist() == small.tolist()
+        rates = table[[events, "Per 100,000 a year (shrunk)", "95% low", "95% high"]]
+        assert set(table["Jurisdiction"][rates.isna().all(axis=1)]) == names
     assert not any(name in json.dumps(shared.charts[0].to_dict()) for name in names)
     tips = [tip.split(": ") for layer in shared.map.layers for tip in layer.tips or [] if ": " in tip]
     assert {name for name, value in tips if value == "withheld"} == names
@@ -120,7 +121,8 @@ def test_without_populations_the_counts_are_shown(workspace, open_page):
     add_nibrs(
         workspace, read_nibrs([pd.DataFrame({"agency": ["Ash", "Elm"], "guns": [7, 2], "knives": [1, 3]})])
     )
-    app = open_page("nibrs", workspace)
+    assert "Ash has no population of its own" in text_of(open_page("nibrs", workspace))
+    app = open_page("nibrs", workspace, settings={"nibrs.part": "index"})
     assert "No jurisdiction has a population" in text_of(app)
     assert app.dataframe[0].value["All incidents"].tolist() == [8, 5]
 
@@ -130,7 +132,7 @@ def test_the_command_writes_every_table(beatlens, tmp_path):
         "nibrs", SAMPLE / "nibrs_synthetic.zip", "--target", "drug-dealing", "--out", tmp_path, "--json"
     )
     assert {path.stem for path in tmp_path.iterdir()} >= {"matrix", "correlations", "index", "clusters"}
-    first = pd.read_csv(tmp_path / "index.csv").iloc[0]
+    first = pd.read_csv(tmp_path / "index.csv").set_index("Rank by index").loc[1]
     agency = done.json["agencies"][first["ORI"]]
     assert (agency["rank"], round(agency["index"], 3), agency["cluster"]) == (
         1,
@@ -153,3 +155,20 @@ def test_the_generator_reproduces_the_sample(planted):
 
     assert contents(io.BytesIO(zipped(planted[1], level=1))) == contents(SAMPLE / "nibrs_synthetic.zip")
     assert (SAMPLE / "nibrs_synthetic.zip").stat().st_size < 1_500_000
+
+
+def test_choosing_an_offense_ranks_that_offense_and_the_chart_spells_out_its_order(workspace):
+    add_nibrs(workspace, read_nibrs([real_data("nibrs/LA-2019.zip")]))
+    found = findings.likelihood(Context(workspace), NibrsOptions(offenses=("220",)))
+    assert found.table.iloc[0, :2].to_dict() == {
+        "Jurisdiction": "Monroe",
+        "Incidents of burglary/breaking & entering": 629,
+    }
+    assert "drug" not in found.sentence
+    assert found.charts[0].to_dict()["layer"][0]["encoding"]["y"]["sort"] == list(
+        found.table["Jurisdiction"][:25]
+    )
+    with_drugs = findings.likelihood(
+        Context(workspace), NibrsOptions(offenses=("220",), target="with a drug offense", agency="Monroe")
+    )
+    assert "Monroe has 6, out of 629 incidents of burglary" in with_drugs.sentence

@@ -31,7 +31,7 @@ def test_incidents_are_counted_once_each():
         [3, 2, 6000],
         [1, 1, 1500],
     ]
-    ash = matrix.counts.loc["Ash"]
+    ash = matrix.counts.loc["Ash"].drop("all")
     assert ash[ash > 0].to_dict() == {
         "offense_aggravated_assault": 1,
         "offense_simple_assault": 2,
@@ -60,7 +60,7 @@ def test_long_counts_and_several_years():
             "agency,year,population,offense,count\nAsh,2022,100,Theft,7\nAsh,2022,100,Assault,2\nAsh,2023,150,Theft,1\n"
         )
     )
-    assert matrix.counts.loc["Ash"].to_dict() == {"offense_assault": 2, "offense_theft": 8}
+    assert matrix.counts.loc["Ash"].to_dict() == {"offense_assault": 2, "offense_theft": 8, "all": 10}
     assert matrix.agencies["person_years"].tolist() == [250]
 
 
@@ -72,7 +72,10 @@ def test_thousands_marks(population):
 
 def test_a_blank_count_is_not_zero_and_rates_are_not_counts():
     files = read("agency,population,incidents,guns,knives,rate\nAsh,900,9,,2,1.5\nElm,800,8,3,4,2\n")
-    assert count_matrix(files).counts.fillna(-1).to_dict("list") == {"guns": [-1, 3], "knives": [2, 4]}
+    assert count_matrix(files).counts.drop(columns="all").fillna(-1).to_dict("list") == {
+        "guns": [-1, 3],
+        "knives": [2, 4],
+    }
     assert "not counts of incidents: rate" in " ".join(files[0].meta["notes"])
 
 

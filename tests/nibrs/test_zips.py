@@ -29,7 +29,7 @@ def counted(*uploads, offenses=()):
 
 
 def nonzero(matrix, ori):
-    row = matrix.counts.loc[ori]
+    row = matrix.counts.loc[ori].drop("all")
     return row[row > 0].to_dict()
 
 

@@ -85,11 +85,11 @@ OPTIONS = {
 }
 # Whole numbers under 5 that count no incidents. A new finding's are taken for counts until they are listed here.
 NO_COUNTS = {
-    *("rank", "hour", "officers", "size", "months reported", "days apart", "bands"),
+    *("rank", "rank by index", "hour", "officers", "size", "months reported", "days apart", "bands"),
     *("low", "high", "expected", "residual", "tolerance"),  # a model's figures
     *("x", "y", "x2", "y2", "position", "order", "stability"),  # a chart's layout, or a score
 }
-COUNTS = re.compile(r"incidents$|pairs|events|observed|their victims|^past", re.I)
+COUNTS = re.compile(r"incidents$|pairs|marked|^count$|observed|their victims|^past", re.I)
 IN_WORDS = re.compile(
     r"(?<![\d.,–-])[0-4] (solved |external |past |earlier )?(incident|trip|crime|event|pair|case|row)s?\b(?! changed)"
     r"|(?<![\d.,])[0-4] (start|end|lie|inside|external)\b"
@@ -229,13 +229,13 @@ def test_the_walk_would_see_a_leak(planted):
         if analysis.feature in ("overview", "travel") or analysis.title in (
             "Hot spots",
             "Near repeats",
-            "Likelihood index",
+            "Where is it highest?",
         ):
             context = Context(planted, chosen)
             leaking |= {analysis.title} if leaks(analysis(context, options), context.units) else set()
     assert leaking >= {
         *("Recent incidents", "Against earlier periods", "Heatmap", "Day and hour", "Hot spots"),
-        *("Likelihood index", "Solved trips", "Near repeats"),
+        *("Where is it highest?", "Solved trips", "Near repeats"),
     }
 
 

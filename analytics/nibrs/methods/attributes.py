@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 ASSAULTS = ("13A", "13B", "13C")
 CRIME_TYPE, OFFENSE = "Crime type", "Offense"
+ALL = "all"  # the key of what every chosen incident has, which is only ever a target
 # The paper's four targets, then what stands in where a file has no circumstances, then a common one.
 TARGETS = (
     "hate_crime", "drug_dealing", "gangland", "juvenile_gang", "with_a_drug_offense", "gang_flag",
@@ -39,6 +40,8 @@ class Attribute:
 
     def is_in(self, column_set: str) -> bool:
         """Outside the paper's set, "unknown" is left out: it shows how an agency keeps records, not its crime."""
+        if self.key == ALL:
+            return False
         if column_set == "paper":
             return self.in_paper or not self.field
         demographic = bool(_DEMOGRAPHIC_WORDS & set(self.key.split("_")))

@@ -1,8 +1,9 @@
 """Three ways to cluster profiles, and whether their clusters can be relied on.
 
-Ward and k-means work on distances √(2 − 2r), and take the number with the best mean (b − a) / max(a, b). A
-cluster holds if two halves of the incidents agree (adjusted Rand ≥ 0.4), they recover it (Jaccard ≥ 0.6), and
-the silhouette is over 3 SD above that of shuffled columns. The halving and the shuffling are ours.
+Ward and k-means work on distances √(2 − 2r), and take the number with the best mean (b − a) / max(a, b). Two
+halves of the incidents are clustered apart, and a cluster's stability is Cohen's κ between its best matches in
+them. It holds at 0.6, if the silhouette is over 3 SD above that of shuffled columns. The halving and the
+shuffling are ours.
 Source: SciPy, `linkage`; scikit-learn, `metrics`; Hennig (2007), as described in R's fpc, `clusterboot`.
 """
 
@@ -14,32 +15,26 @@ import numpy as np
 from scipy.cluster.hierarchy import fcluster, linkage
 
 from analytics.core.arrays import Floats, Ints
-from analytics.nibrs.methods.hierarchy import UNCLUSTERED, Node, Partition, joined, leaves
+from analytics.nibrs.methods.hierarchy import UNCLUSTERED, Node, Partition, leaves
 from analytics.nibrs.methods.merger import quasi_clique_merger
 from analytics.nibrs.methods.profiles import directions, similarities
 
 MOST_CLUSTERS = 8  # that Ward and k-means try by themselves
 SPLITS = 10
 SHUFFLES = 19
-LEAST_AGREEMENT = 0.4  # adjusted Rand index between halves
-LEAST_RECOVERY = 0.6  # Jaccard overlap of a cluster with its match in a half
+LEAST_STABILITY = 0.6
 
 Halves = Sequence[tuple[Floats, Floats]]
 
 
 def partition(profiles: Floats, method: str, clusters: int | None = None) -> Partition:
     """Without a number of `clusters`, Ward and k-means take the one with the best silhouette."""
-    similarity = similarities(profiles)
     if method == "merger":
-        return quasi_clique_merger(similarity)
+        return quasi_clique_merger(similarities(profiles))
     rows = directions(profiles)
     labels, _ = _best(rows, _ward(rows) if method == "ward" else _kmeans(rows), clusters)
     groups = [np.flatnonzero(labels == label) for label in np.unique(labels)]
-    if method == "ward":
-        return Partition.of(groups, _ward_tree(rows))
-    singles = leaves(len(rows))
-    flat = joined([joined([singles[at] for at in group], similarity) for group in groups], similarity)
-    return Partition.of(groups, flat)
+    return Partition.of(groups, _ward_tree(rows))
 
 
 def _ward(rows: Floats) -> Callable[[int], Ints]:
@@ -96,13 +91,13 @@ class Stability:
     agreement: (
         float  # the mean adjusted Rand index between the clusters of two separate halves of the incidents
     )
-    recovery: Floats  # each cluster's mean Jaccard overlap with its best match in a half
-    beats_shuffled: bool  # the profiles clump more than they do with each column shuffled among the agencies
+    scores: Floats  # each cluster's stability, which is 0 unless the profiles are clumped
+    clumped: bool  # more than they are with each column shuffled among the agencies
 
     @property
     def holds(self) -> np.ndarray:
-        """Which clusters can be relied on."""
-        return (self.recovery >= LEAST_RECOVERY) & (self.agreement >= LEAST_AGREEMENT) & self.beats_shuffled
+        """Which clusters can be relied on. It goes by the figure as it is shown."""
+        return self.scores.round(2) >= LEAST_STABILITY
 
     @property
     def reliable(self) -> bool:
@@ -126,10 +121,10 @@ def stability(
     agreement = np.mean(
         [adjusted_rand_score(*map(_alone_apart, pair)) * (max(pair[0]) >= 0) for pair in pairs]
     )
-    recovery = np.mean([_overlaps(found, labels) for pair in pairs for labels in pair], axis=0)
+    kappas = np.mean([_kappas(*(_matches(found, labels) for labels in pair)) for pair in pairs], axis=0)
     shuffled = np.array([_clumping(rng.permuted(profiles, axis=0)) for _ in range(SHUFFLES)])
-    chance = shuffled.mean() + 3 * shuffled.std(ddof=1)
-    return Stability(float(agreement), recovery, bool(_clumping(profiles) > chance))
+    clumped = _clumping(profiles) > shuffled.mean() + 3 * shuffled.std(ddof=1)
+    return Stability(float(agreement), np.maximum(kappas, 0) * clumped, bool(clumped))
 
 
 def _clumping(profiles: Floats) -> float:
@@ -142,9 +137,16 @@ def _alone_apart(labels: Ints) -> Ints:
     return np.where(labels == UNCLUSTERED, -1 - np.arange(len(labels)), labels)
 
 
-def _overlaps(found: Partition, labels: Ints) -> Floats:
+def _matches(found: Partition, labels: Ints) -> Floats:
+    """For each cluster, a column that marks the members of the group among `labels` that it mostly is, if any."""
     mine = (found.labels[:, None] == np.arange(found.count)).astype(float)
-    theirs = (labels[:, None] == np.arange(labels.max() + 1)).astype(float)
+    theirs = (labels[:, None] == np.arange(max(labels.max(), 0) + 1)).astype(float)
     shared = mine.T @ theirs
     overlap = shared / (mine.sum(axis=0)[:, None] + theirs.sum(axis=0) - shared)
-    return np.asarray(overlap.max(axis=1, initial=0))
+    return np.asarray(theirs[:, overlap.argmax(axis=1)] * (overlap.max(axis=1) > 1 / 2))
+
+
+def _kappas(one: Floats, other: Floats) -> Floats:
+    """Agreement beyond chance. Plain overlap would flatter a cluster that holds nearly everyone."""
+    a, b = one.mean(axis=0), other.mean(axis=0)
+    return np.asarray(2 * ((one * other).mean(axis=0) - a * b) / np.maximum(a + b - 2 * a * b, 1e-12))

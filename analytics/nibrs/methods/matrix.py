@@ -9,7 +9,7 @@ import pandas as pd
 
 from analytics.core.arrays import Floats
 from analytics.errors import InputError
-from analytics.nibrs.methods.attributes import Attribute, slug
+from analytics.nibrs.methods.attributes import ALL, Attribute, slug
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,6 +42,10 @@ class Matrix:
 
     def labels(self, keys: Sequence[str]) -> list[str]:
         return [self.attributes[key].label for key in keys]
+
+    def counted(self, key: str) -> str:
+        """What a column counts, for the middle of a sentence."""
+        return self.subject if key == ALL else f"{self.subject} marked “{self.attributes[key].label}”"
 
     def key_of(self, name: str) -> str:
         """The attribute that a user means by its key or label, in any case."""

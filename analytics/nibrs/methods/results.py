@@ -8,7 +8,7 @@ import pandas as pd
 from analytics.core.arrays import Floats
 from analytics.nibrs.methods.clustering import Stability
 from analytics.nibrs.methods.correlation import PlaceboTest
-from analytics.nibrs.methods.hierarchy import Partition
+from analytics.nibrs.methods.hierarchy import Node, Partition
 from analytics.nibrs.methods.profiles import similarities
 
 PER = 100_000  # rates are per this many residents a year
@@ -97,6 +97,12 @@ class Clusters:
     method: str
     partition: Partition
     stability: Stability
+    tree: Node  # in which each cluster is a branch
+
+    @property
+    def steadiness(self) -> float:
+        """The stability of each jurisdiction's cluster, on average. Being in none counts as 0."""
+        return float(np.append(self.stability.scores, 0)[self.partition.labels].mean())
 
     @property
     def names(self) -> list[str]:

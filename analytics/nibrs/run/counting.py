@@ -11,9 +11,10 @@ from analytics.core import words
 from analytics.core.arrays import Floats
 from analytics.core.cache import cached
 from analytics.errors import InputError
-from analytics.nibrs.methods.attributes import ASSAULTS, ATTRIBUTES, OFFENSE, Attribute, slug
+from analytics.nibrs.methods.attributes import ALL, ASSAULTS, ATTRIBUTES, OFFENSE, Attribute, slug
 from analytics.nibrs.methods.matrix import Matrix
 from analytics.nibrs.options import NibrsOptions
+from analytics.nibrs.run.agencies import pooled, roster_of
 from analytics.reading.nibrs import FOLDS
 from analytics.store import nibrs as store
 from analytics.store.items import Item
@@ -40,27 +41,24 @@ def assault_codes(files: Sequence[File]) -> tuple[str, ...]:
 
 def count_matrix(files: Sequence[File], offenses: Sequence[str] = ()) -> Matrix:
     """The matrix of these offenses (codes or names), by default assaults. An agency's years are added together."""
-    if len({store.is_plain(file) for file in files}) > 1:
-        raise InputError(
-            "NIBRS zips and plain tables have different columns. Choose only one kind at a time."
-        )
-    codes, subject = _chosen(files, offenses)
-    rosters = [store.agencies(file) for file in files]
-    roster = pd.concat(rosters, keys=[file.name for file in files], names=["file", None]).reset_index("file")
-    _refuse_overlap(roster)
-    agencies = _pooled(roster)
+    roster = roster_of(files)
+    agencies, (codes, subject) = pooled(roster), _chosen(files, offenses)
     own = [_attributes(file, codes, offense_names(files)) for file in files]
     attributes = {attribute.key: attribute for listed in own for attribute in listed}
     cube = np.zeros((len(agencies), len(attributes) + _TOTALS, FOLDS))
-    for file, listed, part in zip(files, own, rosters, strict=True):
-        cube += _cube(file, listed, codes, agencies.index, part["ori"], attributes)
+    for file, listed in zip(files, own, strict=True):
+        cube += _cube(
+            file, listed, codes, agencies.index, roster["ori"][roster["file"] == file.name], attributes
+        )
     totals = cube.sum(axis=2)
     agencies = agencies.assign(
         incidents=totals[:, store.EVERY_INCIDENT].astype(int),
         total=totals[:, store.CHOSEN].astype(int),
         victims=np.nan if store.is_plain(files[0]) else totals[:, store.VICTIMS],
     )
-    return Matrix(agencies, attributes, cube[:, :-_TOTALS], cube[:, store.CHOSEN], subject)
+    attributes[ALL] = Attribute(ALL, f"All {subject}", "")
+    folds = np.concatenate([cube[:, :-_TOTALS], cube[:, [store.CHOSEN]]], axis=1)
+    return Matrix(agencies, attributes, folds, cube[:, store.CHOSEN], subject)
 
 
 def _chosen(files: Sequence[File], offenses: Sequence[str]) -> tuple[tuple[str, ...], str]:
@@ -85,46 +83,13 @@ def _chosen(files: Sequence[File], offenses: Sequence[str]) -> tuple[tuple[str, 
     return codes, f"incidents of {words.listed([names.get(code, code).lower() for code in codes], 3)}"
 
 
-def _refuse_overlap(roster: pd.DataFrame) -> None:
-    twice = roster[roster.duplicated(["ori", "year"], keep=False) & (roster["months"] > 0)]
-    for _, rows in twice.groupby("ori"):
-        if rows["file"].nunique() > 1:
-            raise InputError(
-                f"{rows['name'].iloc[0]} is in both {' and '.join(rows['file'].unique()[:2])}, for what may be the "
-                "same year. Choose one of them or, for plain tables, add a 'year' column to each."
-            )
-
-
-def _pooled(roster: pd.DataFrame) -> pd.DataFrame:
-    """One row an agency. A year of reports without a population borrows it from the agency's nearest year."""
-    roster = roster.sort_values(["ori", "year"]).reset_index(drop=True)
-    population = roster.groupby("ori")["population"].ffill().groupby(roster["ori"]).bfill()
-    roster["person_years"] = population * roster["months"] / 12
-    groups = roster.groupby("ori")
-    agencies = groups[["name", "kind", "state", "county", "population"]].last()
-    agencies = agencies.assign(months=groups["months"].sum(), years=groups.size())
-    # An agency that is covered in one year may report for itself in another.
-    reporting = roster["months"] > 0
-    agencies["covered"] = (roster["covered"] & reporting).groupby(roster["ori"]).any() | groups[
-        "covered"
-    ].all()
-    person_years = groups["person_years"].sum()
-    agencies["person_years"] = person_years.where((person_years > 0) & ~agencies["covered"])
-    shared = agencies.duplicated("name", keep=False)
-    state = agencies["state"].where(~agencies.duplicated(["name", "state"], keep=False))
-    agencies["name"] = agencies["name"].mask(
-        shared, agencies["name"] + ", " + state.fillna(agencies.index.to_series())
-    )
-    return agencies
-
-
 def _attributes(file: File, codes: Sequence[str], names: dict[str, str]) -> list[Attribute]:
     """The file's attributes, in the order that the store numbers them."""
     if store.is_plain(file):
         found: dict[str, Attribute] = {}
         for family, label in file.meta["columns"]:
             key = slug(label) or "column"
-            while key in found:
+            while key in found or key == ALL:
                 key, label = f"{key}_2", f"{label} (2)"
             found[key] = Attribute(key, label, family)
         return list(found.values())
@@ -187,5 +152,9 @@ def _matrix(files: tuple[Item, ...], offenses: tuple[str, ...]) -> Matrix:
 
 def source_notes(matrix: Matrix, files: Sequence[File]) -> list[str]:
     """What every finding says of its data."""
-    source = f"{matrix.subject[0].upper()}{matrix.subject[1:]} in {words.listed([file.name for file in files], 8)}."
+    return file_notes(files, f"{matrix.subject[0].upper()}{matrix.subject[1:]} in")
+
+
+def file_notes(files: Sequence[File], lead: str) -> list[str]:
+    source = f"{lead} {words.listed([file.name for file in files], 8)}."
     return [source, *([SYNTHETIC] if any(file.meta["synthetic"] for file in files) else [])]

@@ -1,6 +1,6 @@
 """Which jurisdictions are alike."""
 
-from dataclasses import replace
+from collections.abc import Iterable
 
 import numpy as np
 
@@ -10,17 +10,22 @@ from analytics.core.cache import cached
 from analytics.errors import InputError
 from analytics.nibrs.methods import clustering
 from analytics.nibrs.methods.matrix import Matrix
-from analytics.nibrs.methods.profiles import rate_profiles, share_profiles, typical_shares
+from analytics.nibrs.methods.profiles import rate_profiles, share_profiles, similarities, typical_shares
 from analytics.nibrs.methods.results import FEWEST_TO_CLUSTER, MOST_TO_CLUSTER, PER, Clusters, Profiles
-from analytics.nibrs.options import NibrsOptions
-from analytics.nibrs.run.ranking import rank, usable_columns, with_rates
+from analytics.nibrs.options import AUTO, METHODS, NibrsOptions
+from analytics.nibrs.run.agencies import find_agency
+from analytics.nibrs.run.ranking import choose_target, rank, usable_columns, with_rates
 
 FEWEST_COLUMNS = 3  # two profiles of two numbers always correlate at 1 or −1
 
 
 def profiles(matrix: Matrix, options: NibrsOptions) -> Profiles:
-    target = options.target if options.weighted else None
-    return _profiles(matrix, replace(options, target=target, method="merger", clusters=None, agency=None))
+    shaping = {
+        name: getattr(options, name)
+        for name in ("columns", "min_population", "min_incidents", "basis", "weighted")
+    }
+    target = choose_target(matrix, options) if options.weighted else None
+    return _profiles(matrix, NibrsOptions(target=target, **shaping))
 
 
 @cached
@@ -83,6 +88,16 @@ def _profiles(matrix: Matrix, options: NibrsOptions) -> Profiles:
 
 
 def cluster(matrix: Matrix, options: NibrsOptions) -> Clusters:
+    """By the chosen method or, by default, the steadiest. One with a reliable cluster beats any without."""
+    tried = by_method(matrix, options, METHODS if options.method == AUTO else [options.method])
+    usable = [each for each in tried if each.method != "merger" or not options.clusters]
+    return max(
+        usable,
+        key=lambda each: (each.stability.reliable, each.partition.count > 0, round(each.steadiness, 2)),
+    )
+
+
+def by_method(matrix: Matrix, options: NibrsOptions, methods: Iterable[str] = METHODS) -> list[Clusters]:
     compared = profiles(matrix, options)
     count = len(compared.agencies)
     if count > MOST_TO_CLUSTER:
@@ -95,7 +110,7 @@ def cluster(matrix: Matrix, options: NibrsOptions) -> Clusters:
         raise InputError(
             f"{count} jurisdictions cannot form {wanted} clusters. Ask for at most {count // 2}."
         )
-    return _cluster(compared, options.method, wanted)
+    return [_cluster(compared, method, None if method == "merger" else wanted) for method in methods]
 
 
 @cached
@@ -103,25 +118,17 @@ def _cluster(compared: Profiles, method: str, count: int | None) -> Clusters:
     found = clustering.partition(compared.values, method, count)
     rng = np.random.default_rng(0)
     steadiness = clustering.stability(found, compared.values, compared.halves, method, count, rng)
-    return Clusters(compared, method, found, steadiness)
+    return Clusters(compared, method, found, steadiness, found.nested(similarities(compared.values)))
 
 
 def chosen_agency(matrix: Matrix, compared: Profiles, wanted: str | None) -> str:
     """The ORI of the agency with this ORI or name, by default the busiest."""
     if wanted is None:
         return str(compared.agencies["total"].idxmax())
-    agencies, text = matrix.agencies, wanted.strip().casefold()
-    named = agencies.index[
-        (agencies.index.str.casefold() == text) | (agencies["name"].str.casefold() == text)
-    ]
-    if named.empty:
-        raise InputError(
-            f"There is no jurisdiction '{wanted}'. Give its ORI, or its name as the results spell it."
-        )
-    if named[0] not in compared.agencies.index:
+    if (ori := find_agency(matrix.agencies, wanted)) not in compared.agencies.index:
         lacks = "incidents" if compared.basis == "shares" else "residents on record"
         raise InputError(
-            f"{agencies['name'][named[0]]} has too few {lacks} to be compared on {compared.basis}. "
+            f"{matrix.agencies['name'][ori]} has too few {lacks} to be compared on {compared.basis}. "
             "Lower that limit, or add another year."
         )
-    return str(named[0])
+    return ori

@@ -7,7 +7,7 @@ import pandas as pd
 
 from analytics.core.cache import cached
 from analytics.errors import InputError
-from analytics.nibrs.methods.attributes import STAND_INS, TARGETS
+from analytics.nibrs.methods.attributes import ALL, STAND_INS, TARGETS
 from analytics.nibrs.methods.correlation import correlations, likelihood_index, placebo_test, unit_columns
 from analytics.nibrs.methods.matrix import Matrix
 from analytics.nibrs.methods.results import FEWEST_EVENTS, FEWEST_TO_RANK, PER, Ranking, has_enough_events
@@ -44,6 +44,8 @@ def with_rates(matrix: Matrix, options: NibrsOptions) -> pd.DataFrame:
 def choose_target(matrix: Matrix, options: NibrsOptions) -> str:
     if options.target:
         return matrix.key_of(options.target)
+    if options.offenses:
+        return ALL
     counts = matrix.counts.loc[with_rates(matrix, options).index]
     known = [key for key in dict.fromkeys([*TARGETS, *counts]) if key in counts and counts[key].notna().all()]
     # Every drug offense is "with a drug offense", which makes that no target among them.

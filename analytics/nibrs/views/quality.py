@@ -6,6 +6,7 @@ import pandas as pd
 
 from analytics.core import words
 from analytics.nibrs.methods.matrix import Matrix
+from analytics.nibrs.views.sentences import named
 from analytics.store.nibrs import File
 
 _LACKS = {
@@ -28,7 +29,7 @@ def lacking(files: Sequence[File]) -> list[str]:
     ]
 
 
-def gaps(matrix: Matrix, files: Sequence[File]) -> list[str]:
+def gaps(matrix: Matrix, files: Sequence[File], mine: str | None = None) -> list[str]:
     """What was assumed in reading the files, and the agencies whose reports fall short."""
     agencies = matrix.agencies
     reporting = agencies[agencies["months"] > 0]
@@ -42,7 +43,7 @@ def gaps(matrix: Matrix, files: Sequence[File]) -> list[str]:
     }
     said = [f"{file.name}: {note}" for file in files for note in file.meta["notes"]]
     return said + [
-        f"{what}: {words.counted(len(rows), 'jurisdiction')} ({words.listed(list(rows['name']), 3)})."
+        f"{what}: {words.counted(len(rows), 'jurisdiction')} ({named(rows['name'], mine, 3)})."
         for what, rows in groups.items()
         if len(rows)
     ]

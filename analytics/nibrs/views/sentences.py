@@ -1,24 +1,20 @@
 """What the results say, in words."""
 
-from collections.abc import Sequence
-
 import numpy as np
 import pandas as pd
 from scipy import stats
 
 from analytics.core import words
-from analytics.nibrs.methods.clustering import LEAST_AGREEMENT, LEAST_RECOVERY
+from analytics.nibrs.methods.attributes import ALL
 from analytics.nibrs.methods.correlation import SAME_RANKING
 from analytics.nibrs.methods.matrix import Matrix
 from analytics.nibrs.methods.results import (
     FEWEST_EVENTS,
     FEWEST_TO_RANK,
     FEWEST_WITH_EVENTS,
-    Clusters,
     Profiles,
     Ranking,
 )
-from analytics.nibrs.options import METHODS
 
 
 def quoted(matrix: Matrix, key: str) -> str:
@@ -41,20 +37,34 @@ def declined(matrix: Matrix, ranking: Ranking) -> str:
     )
 
 
-def ranked(matrix: Matrix, ranking: Ranking) -> str:
+def named(names: pd.Series, mine: str | None, most: int = 4) -> str:
+    """Names by ORI, in their order. My agency's is never among those "more"."""
+    order = list(names[names.index != mine])
+    if mine in names.index:
+        order.insert(min(names.index.get_loc(mine), most - 2 + (len(names) <= most)), names[mine])
+    return words.listed(order, most)
+
+
+def ranked(matrix: Matrix, ranking: Ranking, mine: str | None = None) -> str:
     table, test = ranking.table, ranking.test
     if test is None:
         return declined(matrix, ranking)
     high = table[table["above"]].sort_values("rate", ascending=False)
     # Beside a population, "clearly above average" narrows a withheld count down.
-    unnamed = high["events"].isna()
-    above = list(high["name"][~unnamed]) + ["one or more places with too few events to name"] * int(
-        unnamed.any()
-    )
-    rate = (
-        f"The rate of {matrix.subject} marked {quoted(matrix, ranking.target)} is clearly above average in "
-    )
-    rate += f"{words.listed(above)}." if above else f"none of the {len(table)} jurisdictions."
+    above = high["name"][high["events"].notna()]
+    if len(above) < len(high):
+        above[""] = "one or more places with too few events to name"
+    rate = f"The rate of {matrix.counted(ranking.target)} is clearly above average in "
+    rate += f"{named(above, mine)}." if len(above) else f"none of the {len(table)} jurisdictions."
+    if mine in table.index and pd.notna((own := table.loc[mine])["events"]):
+        among = (
+            f", out of {own['total']:,.0f} {matrix.subject}"
+            if ranking.target != ALL and own["total"] > 0
+            else ""
+        )
+        rate += f" {own['name']} has {own['events']:,.0f}{among}."
+    if ranking.target == ALL:
+        return rate
     first = f"The likelihood index puts {table['name'].iloc[0]} first"
     if test.tells_more:
         return f"{rate} {first}, and tells more than the overall rate of {matrix.subject} does."
@@ -68,8 +78,9 @@ def index_notes(matrix: Matrix, ranking: Ranking) -> list[str]:
         f"{len(ranking.table)} of {len(matrix.agencies)} jurisdictions have rates: those with at least "
         f"{ranking.min_population:,} residents and reports of their own on the target. Rates are per "
         "100,000 residents a year; a shrunk rate is drawn toward the average where there is little evidence."
+        " These are counts of incidents, and so are lower than the FBI's counts of victims or offenses."
     ]
-    if test := ranking.test:
+    if (test := ranking.test) and ranking.target != ALL:
         notes.append(
             f"The index runs from −1 to 1, by how well {len(ranking.correlations)} attributes fit the pattern that "
             f"goes with the target; it is no probability. Its ranking agrees {test.with_overall_rate:.2f} with the "
@@ -113,36 +124,6 @@ def compared(matrix: Matrix, profiles: Profiles) -> str:
         f"{len(profiles.agencies)} of {len(matrix.agencies)} jurisdictions are compared on {what} in "
         f"{profiles.counts.shape[1]} attributes{weighted}. Likeness can come from how records are kept."
     )
-
-
-def clustered(clusters: Clusters, others: Sequence[Clusters] = ()) -> str:
-    steadiness, count, basis = clusters.stability, len(clusters.profiles.agencies), clusters.profiles.basis
-    if steadiness.reliable:
-        members = int(clusters.table["holds"].sum())
-        found = words.counted(int(steadiness.holds.sum()), "reliable cluster")
-        rest = int((~steadiness.holds).sum())
-        sentence = f"On {basis}, {members} of {count} jurisdictions fall into {found}."
-        return sentence + (
-            f" Another {words.counted(rest, 'group does', 'groups do')} not hold up." if rest else ""
-        )
-    if not clusters.partition.count:
-        why = "they form no separate groups"
-    elif steadiness.agreement < LEAST_AGREEMENT or steadiness.recovery.max() < LEAST_RECOVERY:
-        why = "two halves of the same incidents give different groups"
-    else:
-        why = "they clump no more than they would by chance"
-    sentence = f"There are no reliable clusters on {basis} among these {count} jurisdictions: {why}."
-    if better := [METHODS[other.method] for other in others if other.stability.reliable]:
-        sentence += f" Another method finds some: try {' or '.join(better)}."
-    return sentence
-
-
-STABILITY_NOTE = (
-    "The incidents are split in two at random, ten times, and each half is clustered afresh. Agreement (the adjusted "
-    "Rand index) is 1 if the halves always match and 0 by chance. A cluster's stability is how much of it comes back "
-    f"in a half. Reliable means agreement of {LEAST_AGREEMENT} and stability of {LEAST_RECOVERY} or more, with more "
-    "clumping than shuffled data has."
-)
 
 
 def closest(name: str, peers: pd.DataFrame) -> str:

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from analytics.core import words
+from analytics.nibrs.methods.attributes import ALL
 from analytics.nibrs.methods.matrix import Matrix
-from analytics.nibrs.methods.results import Clusters, Ranking
+from analytics.nibrs.methods.results import Ranking
 
 # The attributes whose shares the quality panel gives.
 _UNKNOWNS = {
@@ -23,21 +23,27 @@ _UNKNOWNS = {
 }
 
 
-def index_table(ranking: Ranking) -> pd.DataFrame:
-    table = ranking.table
+def index_table(matrix: Matrix, ranking: Ranking) -> pd.DataFrame:
+    """The highest rate first."""
+    table, counted = (
+        ranking.table.sort_values("rate", ascending=False, kind="stable"),
+        matrix.counted(ranking.target),
+    )
     columns = {
-        "Rank": table["rank"],
         "Jurisdiction": table["name"],
-        "Likelihood index": table["likelihood"].round(3),
-        "Events": table["events"].astype("Int64"),
-        "Shrunk rate": table["rate"].round(1),
+        f"{counted[0].upper()}{counted[1:]}": table["events"].astype("Int64"),
+        "Per 100,000 a year (shrunk)": table["rate"].round(1),
         "95% low": table["low"].round(1),
         "95% high": table["high"].round(1),
-        "Overall rate": table["overall_rate"].round(1),
-        "Population": table["population"].round().astype("Int64"),
-        "ORI": table.index,
     }
-    return pd.DataFrame(columns).drop(columns=["Rank", "Likelihood index"] if ranking.declined else [])
+    if ranking.target != ALL:
+        columns[f"Out of all {matrix.subject}"] = table["total"].astype("Int64")
+        columns["All per 100,000 a year"] = table["overall_rate"].round(1)
+        if not ranking.declined:
+            columns |= {"Likelihood index": table["likelihood"].round(3), "Rank by index": table["rank"]}
+    return pd.DataFrame(
+        columns | {"Population": table["population"].round().astype("Int64"), "ORI": table.index}
+    )
 
 
 def matrix_table(matrix: Matrix) -> pd.DataFrame:
@@ -47,7 +53,8 @@ def matrix_table(matrix: Matrix) -> pd.DataFrame:
     described = described.set_axis(
         ["ORI", "Agency", "State", "County", "Population", "Months", "Incidents"], axis=1
     )
-    counts = matrix.counts.astype("Int64").set_axis(matrix.labels(list(matrix.counts)), axis=1)
+    counts = matrix.counts.drop(columns=ALL).astype("Int64")
+    counts.columns = matrix.labels(list(counts))
     counts.columns = [f"{label} (count)" if label in described else label for label in counts]
     return pd.concat([described.convert_dtypes(), counts.reset_index(drop=True)], axis=1)
 
@@ -59,43 +66,6 @@ def correlation_table(matrix: Matrix, correlations: pd.DataFrame) -> pd.DataFram
     return table
 
 
-def membership_table(clusters: Clusters) -> pd.DataFrame:
-    table = clusters.table.sort_values(["cluster", "name"])
-    recovery = dict(zip(clusters.names, clusters.stability.recovery.round(2), strict=True))
-    return pd.DataFrame(
-        {
-            "Cluster": table["cluster"].fillna("None"),
-            "Jurisdiction": table["name"],
-            "Reliable": np.where(table["holds"], "Yes", "No"),
-            "Stability": table["cluster"].map(recovery),
-            "State": table["state"],
-            "County": table["county"],
-            "ORI": table.index,
-        }
-    )
-
-
-def cluster_table(matrix: Matrix, clusters: Clusters, marked: Sequence[pd.DataFrame]) -> pd.DataFrame:
-    """A row for each cluster: its size, its stability, and what marks it."""
-    profiles, rows = clusters.profiles, []
-    amount = words.percent if profiles.basis == "shares" else "{:,.0f}".format
-    for label, (name, members) in enumerate(zip(clusters.names, clusters.members, strict=True)):
-        marks = [
-            f"{matrix.attributes[mark.Index].label} {amount(mark.value)} (typical {amount(mark.typical)})"
-            for mark in marked[label].head(3).itertuples()
-        ]
-        largest = profiles.agencies.iloc[members].sort_values("total", ascending=False)["name"]
-        steadiness = clusters.stability
-        reliable = "Yes" if steadiness.holds[label] else "No"
-        recovery = round(steadiness.recovery[label], 2)
-        rows.append(
-            (name, len(members), reliable, recovery, "; ".join(marks), words.listed(list(largest), 6))
-        )
-    return pd.DataFrame(
-        rows, columns=["Cluster", "Size", "Reliable", "Stability", "What marks it", "Members"]
-    )
-
-
 def peer_table(matrix: Matrix, peers: pd.DataFrame) -> pd.DataFrame:
     def listing(keys: Sequence[str]) -> str:
         return "; ".join(matrix.labels(keys))
@@ -104,7 +74,7 @@ def peer_table(matrix: Matrix, peers: pd.DataFrame) -> pd.DataFrame:
         {
             "Jurisdiction": matrix.agencies["name"][peers.index],
             "Likeness (r)": peers["r"].astype(float).round(2),
-            "Stays a peer": peers["stays"].map("{:.0%}".format),
+            "Stays on the list": peers["stays"].map("{:.0%}".format),
             "Both have more": peers["more"].map(listing),
             "Both have less": peers["less"].map(listing),
             "Population": matrix.agencies["population"][peers.index].round().astype("Int64"),

@@ -14,8 +14,9 @@ FOLDS = 8
 class NibrsFile:
     """One state-year or one plain table, in the shape of the `Item` that stores it.
 
-    Every file has the table `agencies`. A zip has the FBI's segments and their `codes`, and a plain table has
-    `counts`. `meta` has `layout`, `notes`, `lacks` (code lists), `offenses` (code to name) and `synthetic`;
+    Every file has the table `agencies`. A zip has the FBI's segments, their `codes` and, if it can tell, the incidents
+    that are `cleared` and their stolen `vehicles`. A plain table has `counts`.
+    `meta` has `layout`, `notes`, `lacks` (code lists), `offenses` (code to name) and `synthetic`;
     a plain table's also has `columns`, the family and label of each attribute.
     """
 

@@ -24,7 +24,17 @@ _PERSON = {
 }
 # Each stored table: the FBI's name for it, and its columns.
 SEGMENTS: dict[str, tuple[str, Columns]] = {
-    "incidents": ("nibrs_incident", _INCIDENT | {"agency": (ID, "agency_id"), "year": (SMALL, "data_year?")}),
+    "incidents": (
+        "nibrs_incident",
+        _INCIDENT | {
+            "agency": (ID, "agency_id"),
+            "year": (SMALL, "data_year?"),
+            "report": (ID, "nibrs_month_id?"),
+            "exception": (SMALL, "cleared_except_id?"),
+        },
+    ),
+    "arrests": ("nibrs_arrestee", _INCIDENT),
+    "property": ("nibrs_property", _INCIDENT | {"stolen": (SMALL, "stolen_count?")}),
     "victims": (
         "nibrs_victim",
         _VICTIM | _PERSON | {
@@ -56,6 +66,7 @@ SEGMENTS: dict[str, tuple[str, Columns]] = {
         "nibrs_month",
         {
             "agency": (ID, "agency_id"),
+            "report": (ID, "nibrs_month_id?"),
             "month": (SMALL, "month_num"),
             "year": (SMALL, "data_year?"),
             "status": (TEXT, "reported_status?"),
@@ -85,6 +96,7 @@ _OFFENSE_TYPES = {
     "code": (TEXT, "offense_code"),
     "name": (TEXT, "offense_name"),
 }
+_EXCEPTIONS = {"id": (SMALL, "cleared_except_id"), "code": (TEXT, "cleared_except_code")}
 _AGENCIES = {
     "agency": (ID, "agency_id"),
     "ori": (TEXT, "ori"),
@@ -123,7 +135,14 @@ def read_state_year(folder: Folder) -> NibrsFile:
             )
     months = tables.pop("months")
     year = _year(folder, tables["incidents"], months)
-    tables["incidents"] = tables["incidents"].drop_columns("year")
+    incidents, arrests, stolen = tables["incidents"], tables.pop("arrests"), tables.pop("property")
+    tables["incidents"] = incidents.select(["incident", "agency"])
+    # These two are left out where the zip cannot tell, so that nothing is taken for none.
+    exceptions = folder.read("nibrs_cleared_except", _EXCEPTIONS).drop_null()
+    if len(arrests) and len(exceptions) and pc.count(incidents["exception"]).as_py():
+        tables["cleared"] = _cleared(incidents, arrests, exceptions)
+    if "nibrs_property" in folder.members:
+        tables["vehicles"] = stolen.drop_null()
     layout = (
         "2021"
         if pc.count(tables["offenses"]["code"]).as_py()
@@ -139,7 +158,7 @@ def read_state_year(folder: Folder) -> NibrsFile:
     }
     agencies = sql.query(
         "nibrs/agencies",
-        listed | {"months": months, "incidents": tables["incidents"]},
+        listed | {"months": months, "incidents": incidents},
         year=year,
         quiet_months_listed=layout != "2021" and len(months) > 0,
         no_months=not len(months),
@@ -177,6 +196,13 @@ def _with_offense_codes(folder: Folder, offenses: pa.Table) -> tuple[pa.Table, d
             f"No offense in {folder.title} has a code that nibrs_offense_type.csv lists. Download the zip again."
         )
     return offenses.drop_columns(["type", "code"]).append_column("code", codes), used
+
+
+def _cleared(incidents: pa.Table, arrests: pa.Table, exceptions: pa.Table) -> pa.Table:
+    """The incidents that have an arrest, or were cleared by exceptional means. N is "not applicable"."""
+    means = exceptions.filter(pc.utf8_upper(pc.utf8_trim_whitespace(pc.field("code"))) != "N")["id"]
+    arrested = pc.field("incident").isin(arrests["incident"].drop_null())
+    return incidents.filter(arrested | pc.field("exception").isin(means)).select(["incident"])
 
 
 def _codes(folder: Folder) -> pd.DataFrame:
