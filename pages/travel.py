@@ -5,7 +5,7 @@ from analytics.travel import findings
 from analytics.travel.options import Stage
 from analytics.travel.run.inputs import TravelInputs
 from analytics.travel.run.project import runnable
-from analytics.travel.widgets import draft, progress, stages
+from analytics.travel.widgets import draft, progress, stages, what_if
 from analytics.web import access, controls, page, show, trips
 
 PARTS = {
@@ -32,6 +32,7 @@ try:
 except InputError as missing:
     show.problem(missing)
     if tunes:
+        progress.opener()
         stages.set_up(context, draft.read())
 else:
     project = progress.current(context, inputs)
@@ -54,7 +55,7 @@ else:
     elif part == "what-if":
         if progress.result(context, project, inputs, last) == plan.through(last):
             if tunes:
-                stages.what_if(context, plan, inputs)
+                what_if.changes(context, plan, inputs)
             show.finding(findings.scenario, context, plan)
     elif shown := progress.result(context, project, inputs, last):
         if last is Stage.ASSIGNMENT:

@@ -86,7 +86,8 @@ def read_frame(frame: Any) -> Table:
     return from_arrow("The data frame", typed, len(frame), geometry, crs)
 
 
-def read_parquet(name: str, data: bytes) -> Table:
+def parquet_table(name: str, data: bytes) -> pa.Table:
+    """As it is typed, if it is within the limits."""
     from pyarrow import parquet
 
     try:
@@ -94,15 +95,19 @@ def read_parquet(name: str, data: bytes) -> Table:
         about = file.metadata
         check_shape(name, about.num_rows, about.num_columns)
         check_expansion(name, sum(about.row_group(at).total_byte_size for at in range(about.num_row_groups)))
-        typed = file.read()
+        return file.read().replace_schema_metadata(about.metadata)
     except (pa.ArrowException, OSError):
         raise damaged(name, "Parquet file") from None
-    if b"geo" not in (about.metadata or {}):
+
+
+def read_parquet(name: str, data: bytes) -> Table:
+    typed = parquet_table(name, data)
+    if b"geo" not in (typed.schema.metadata or {}):
         return from_arrow(name, typed, len(typed))
     import shapely
 
     try:
-        geo = json.loads(about.metadata[b"geo"])
+        geo = json.loads(typed.schema.metadata[b"geo"])
         column = geo["primary_column"]
         crs = geo["columns"][column].get("crs", "EPSG:4326")
         geometry = shapely.from_wkb(typed[column].to_numpy(), on_invalid="ignore")

@@ -63,7 +63,8 @@ class Scale:
         low = float(finite.min())
         # Where most are the smallest, as zeros often are, the bands must still tell the others apart.
         above = finite[finite > low]
-        inner = map(significant, np.quantile(above, [0.3, 0.6, 0.8, 0.95]) if len(above) else ())
+        inner = [*map(significant, np.quantile(above, [0.3, 0.6, 0.8, 0.95]) if len(above) else ())]
+        low = 0 if 0 < low < min(inner, default=0) / 100 else low  # or the legend would begin with 7.5e-05
         return cls.of([low, *(limit for limit in inner if limit > max(low, significant(low)))], ramp)
 
     def bands(self, values: ArrayLike) -> NDArray[np.intp]:

@@ -66,13 +66,7 @@ def add_layer(
 
     Without `datasets`, it belongs to all that there are.
     """
-    expected = LAYER_KINDS[kind]
-    found = set(layer.geom_type.dropna().str.removeprefix("Multi"))
-    if not found or not found <= set(expected.shapes):
-        raise InputError(
-            f"{expected.title} must be {' or '.join(expected.shapes)} shapes, and {name} holds "
-            f"{' and '.join(sorted(found)) or 'none'}. Choose another file or another kind of layer."
-        )
+    require_shapes(kind, name, layer)
     if kind == "addresses":  # a file without any is refused now, and not at each use
         from analytics.reading.centerlines import read_address_points
 
@@ -82,8 +76,18 @@ def add_layer(
     item = trash.replace(
         workspace, kind, name, {"layer": layer}, {"label": label, "features": len(layer)}, datasets
     )
-    workspace.log("Imported", f"{expected.title}: {name}")
+    workspace.log("Imported", f"{LAYER_KINDS[kind].title}: {name}")
     return item
+
+
+def require_shapes(kind: str, name: str, layer: "gpd.GeoDataFrame") -> None:
+    expected = LAYER_KINDS[kind]
+    found = set(layer.geom_type.dropna().str.removeprefix("Multi"))
+    if not found or not found <= set(expected.shapes):
+        raise InputError(
+            f"{expected.title} must be {' or '.join(expected.shapes)} shapes, and {name} holds "
+            f"{' and '.join(sorted(found)) or 'none'}. Choose another file or another kind of layer."
+        )
 
 
 def layers_of(workspace: Workspace, kind: str | None, dataset: str | None) -> list[Item]:

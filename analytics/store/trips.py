@@ -1,6 +1,6 @@
 """Solved trips and zones in a workspace, and the origin-destination matrix that they make together."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Any
 
@@ -65,29 +65,39 @@ def load_trips(item: Item) -> Trips:
 
 
 def add_zones(workspace: Workspace, name: str, zones: Zones) -> Item:
+    item = trash.replace(
+        workspace, "zones", name, zone_tables(zones), {"zones": len(zones), "notes": zones.notes}
+    )
+    workspace.log("Imported", f"Zones: {name}")
+    return item
+
+
+def zone_tables(zones: Zones) -> dict[str, pd.DataFrame]:
     places = pd.DataFrame({"id": zones.ids, "lon": zones.lon, "lat": zones.lat})
     if zones.polygons is not None:
         places["polygon"] = shapely.to_wkb(zones.polygons)
     if zones.given_area_m2 is not None:
         places["area_m2"] = zones.given_area_m2
-    tables = {"zones": places} | ({"attributes": zones.attributes} if zones.attributes.shape[1] else {})
-    item = trash.replace(workspace, "zones", name, tables, {"zones": len(zones), "notes": zones.notes})
-    workspace.log("Imported", f"Zones: {name}")
-    return item
+    return {"zones": places} | ({"attributes": zones.attributes} if zones.attributes.shape[1] else {})
 
 
-@cached
-def load_zones(item: Item) -> Zones:
-    places = pd.read_parquet(item.files["zones"])
+def zones_of(places: pd.DataFrame, attributes: pd.DataFrame | None, notes: Iterable[str]) -> Zones:
+    """From `zone_tables`."""
     return Zones(
         tuple(places.id),
         places.lon.to_numpy(),
         places.lat.to_numpy(),
-        pd.read_parquet(item.files["attributes"]) if "attributes" in item.files else places[[]],
+        places[[]] if attributes is None else attributes,
         shapely.from_wkb(places.polygon.to_numpy()) if "polygon" in places else None,
         places.area_m2.to_numpy() if "area_m2" in places else None,
-        tuple(item.meta["notes"]),
+        tuple(notes),
     )
+
+
+@cached
+def load_zones(item: Item) -> Zones:
+    attributes = pd.read_parquet(item.files["attributes"]) if "attributes" in item.files else None
+    return zones_of(pd.read_parquet(item.files["zones"]), attributes, item.meta["notes"])
 
 
 def grid_zones(rows: pd.DataFrame, cell_m: float) -> Zones:

@@ -7,6 +7,7 @@ import sqlite3
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
+from datetime import datetime, timedelta
 from itertools import count
 from pathlib import Path
 from typing import Any
@@ -107,6 +108,12 @@ class Workspace:
                     (*key, version, saved, *map(json.dumps, (meta or {}, names, list(datasets)))),
                 )
             return self.versions(*key[1:])[0]
+
+    def put_last(self, item: Item) -> None:
+        """List it behind the others of its kind, so that whichever is the latest stays so."""
+        earliest = datetime.fromisoformat(self.items(item.kind)[-1].saved) - timedelta(microseconds=1)
+        stamp = earliest.isoformat(timespec="microseconds")
+        self.catalogue.run(f"UPDATE items SET saved = ? WHERE {_SAME}", stamp, self.id, item.kind, item.name)
 
     def unlist(self, item: Item) -> None:
         key = self.id, item.kind, item.name, item.version

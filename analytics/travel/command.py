@@ -8,10 +8,15 @@ from typing import Annotated, Any
 
 import typer
 
-from analytics.cli.common import Json, answer, file_option
+from analytics.cli.common import DataDir, Json, answer, existing_catalogue, file_option
+from analytics.core.disk import scratch_folder
 from analytics.core.log import say
+from analytics.core.server_settings import ServerSettings
+from analytics.reading.files import load
 from analytics.reading.options import FileOptions, TripFileOptions
 from analytics.render.exports import write_files
+from analytics.store.catalogue import Catalogue
+from analytics.store.workspaces import create_workspace, require_workspace
 from analytics.travel.options import (
     CURVES,
     STAGE_OPTIONS,
@@ -21,10 +26,12 @@ from analytics.travel.options import (
 )
 from analytics.travel.run.inputs import TravelInputs
 from analytics.travel.run.project import runnable
+from analytics.travel.run.project_file import read_project, store_project
 from analytics.travel.views.folders import not_run, run_stages
 
 TripsFile = Annotated[Path, file_option("Solved cases, or a matrix: ORIGIN, DEST, FREQ.")]
 ZonesFile = Annotated[Path | None, file_option("Polygons or centroids, with attributes. Without it, a grid.")]
+Out = Annotated[Path | None, typer.Option(help="The project's folder, for the results.")]
 
 
 def _command(help: str, stages: Sequence[Stage]) -> Callable[..., None]:
@@ -40,7 +47,7 @@ def _command(help: str, stages: Sequence[Stage]) -> Callable[..., None]:
         roles: TripFileOptions,
         zones: ZonesFile = None,
         streets: Annotated[Path | None, file_option("Street centerlines.")] = None,
-        out: Annotated[Path | None, typer.Option(help="The project's folder, for the results.")] = None,
+        out: Out = None,
         as_json: Json = False,
     ) -> None:
         options = TravelOptions.of(vars(chosen) | fixed)
@@ -52,12 +59,38 @@ def _command(help: str, stages: Sequence[Stage]) -> Callable[..., None]:
     return command
 
 
+def _open(
+    file: Annotated[
+        Path, typer.Argument(exists=True, dir_okay=False, help="“The whole project”, from the page.")
+    ],
+    out: Out = None,
+    workspace: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Also save it in this workspace.")
+    ] = None,
+    data_dir: DataDir = ServerSettings.data_dir,
+    as_json: Json = False,
+) -> None:
+    """Run a downloaded project again, with its own inputs and settings."""
+    found = read_project(load(file))
+    with scratch_folder() as folder:
+        target = (
+            require_workspace(existing_catalogue(data_dir), workspace)
+            if workspace
+            else create_workspace(Catalogue(folder), found.name)
+        )
+        name, project = store_project(target, found)
+        if workspace:
+            say(f"Saved the project “{name}” in {target.name}.")
+        _work(TravelInputs.stored(target, project.plan), project.plan, STAGES, out, as_json)
+
+
 travel = {
     "generate": _command("Model and balance the trips from and to each zone.", [Stage.GENERATION]),
     "distribute": _command("Calibrate a gravity model on the observed totals.", [Stage.DISTRIBUTION]),
     "split": _command("Divide the trips, as given, among the modes of travel.", [Stage.SPLIT]),
     "assign": _command("Load the trips, as given, onto the streets.", [Stage.ASSIGNMENT]),
     "run": _command("Run all four stages, each on the results of the one before.", STAGES),
+    "open": _open,
 }
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from functools import partial
+from functools import partial, wraps
 
 import geopandas as gpd
 import numpy as np
@@ -13,15 +13,15 @@ from analytics.analysis.context import Context
 from analytics.analysis.register import finding
 from analytics.core.arrays import Floats
 from analytics.core.words import amount
-from analytics.render.colors import BLUE, BLUES, GREEN, ORANGE, Scale
+from analytics.render.colors import BLUE, BLUES, ORANGE, Scale
 from analytics.render.exports import Download, layer_downloads, table_download
 from analytics.render.finding import Finding
 from analytics.render.maps import Features, Map
 from analytics.travel import gated
 from analytics.travel.methods.distribution import top_pairs
-from analytics.travel.options import Stage, TravelOptions
+from analytics.travel.options import WAYS, Stage, TravelOptions
 from analytics.travel.run import stages
-from analytics.travel.run.inputs import TravelInputs
+from analytics.travel.run.inputs import UNNAMED, TravelInputs
 from analytics.travel.views import charts
 from analytics.travel.views.files import (
     changed_links,
@@ -34,19 +34,20 @@ from analytics.travel.views.files import (
 )
 from analytics.travel.views.maps import (
     change_scale,
+    closures,
     desire_lines,
-    link_lines,
     link_values,
     route_lines,
     zone_borders,
     zone_values,
 )
-from analytics.travel.views.reports import WAYS, by_street
+from analytics.travel.views.reports import by_street, grid_remark
 
 LINES_ON_MAP, LINES_IN_TABLE = 40, 10
 STREETS_IN_TABLE = 15
 ROWS_IN_TABLE = 12
 Table = Callable[[TravelInputs, TravelOptions], pd.DataFrame]
+Compute = Callable[[Context, TravelOptions], Finding]
 
 
 def _download(
@@ -55,6 +56,23 @@ def _download(
     """None for a default viewer, since it holds every count."""
     inputs = gated.rows(context, options)
     return [table_download(label, stem, partial(table, inputs, options))] if inputs else []
+
+
+def _naming_a_grid(compute: Compute) -> Compute:
+    """A grid that nobody asked for is a warning, and one that was chosen a note."""
+
+    @wraps(compute)
+    def computed(context: Context, options: TravelOptions) -> Finding:
+        found = compute(context, options)
+        if not (
+            remark := grid_remark(TravelInputs.stored(context.workspace, options), options, context.units)
+        ):
+            return found
+        if options.grid_m:
+            return replace(found, notes=[remark, *found.notes])
+        return replace(found, warnings=[remark, *found.warnings])
+
+    return computed
 
 
 @finding("travel.solved_trips", "Solved trips", public=True)
@@ -73,11 +91,13 @@ def solved_trips(context: Context, options: TravelOptions) -> Finding:
 
 
 @finding("travel.origins", "Where trips start", public=True)
+@_naming_a_grid
 def origins(context: Context, options: TravelOptions) -> Finding:
     return _finding(context, options, "origins")
 
 
 @finding("travel.destinations", "Where trips end", public=True)
+@_naming_a_grid
 def destinations(context: Context, options: TravelOptions) -> Finding:
     return _finding(context, options, "destinations")
 
@@ -104,6 +124,7 @@ def _finding(context: Context, options: TravelOptions, name: str) -> Finding:
 
 
 @finding("travel.between_zones", "Trips between zones", public=True)
+@_naming_a_grid
 def between_zones(context: Context, options: TravelOptions) -> Finding:
     zones, found = gated.zones(context, options), gated.flows(context, options)
     text, inputs = gated.report(context, options, Stage.DISTRIBUTION), gated.rows(context, options)
@@ -141,6 +162,7 @@ def between_zones(context: Context, options: TravelOptions) -> Finding:
 
 
 @finding("travel.by_mode", "Ways of traveling", public=True)
+@_naming_a_grid
 def by_mode(context: Context, options: TravelOptions) -> Finding:
     split, zones = gated.modes(context, options), gated.zones(context, options)
     main = int(split.trips.argmax())
@@ -170,8 +192,8 @@ def by_mode(context: Context, options: TravelOptions) -> Finding:
 
 
 @finding("travel.street_loads", "Busiest streets", public=True)
+@_naming_a_grid
 def street_loads(context: Context, options: TravelOptions) -> Finding:
-
     inputs, units = TravelInputs.stored(context.workspace, options), context.units
     graph, volume, exact = inputs.graph(), gated.volume(context, options), gated.rows(context, options)
     streets = by_street(inputs, volume)[:STREETS_IN_TABLE]
@@ -181,8 +203,14 @@ def street_loads(context: Context, options: TravelOptions) -> Finding:
         table = link_table(inputs, loads.forward, loads.backward)
         return gpd.GeoDataFrame(table, geometry=graph.projection.unproject(graph.lines), crs=4326)
 
+    text = gated.report(context, options, Stage.ASSIGNMENT)
+    unnamed = (
+        "The street file gives no name for some of these, so they go by their number in it. If it has a column of "
+        "names, add it again on the Data page and choose that column."
+    )
     return replace(
-        gated.report(context, options, Stage.ASSIGNMENT),
+        text,
+        warnings=[*text.warnings, *[unnamed] * any(name.startswith(UNNAMED) for name in streets.index)],
         map=Map(
             [link_values("Trips along the street", graph, inputs.link_names(), volume)], backdrop(context)
         ),
@@ -201,6 +229,7 @@ def street_loads(context: Context, options: TravelOptions) -> Finding:
 
 
 @finding("travel.top_routes", "Top routes", public=True)
+@_naming_a_grid
 def top_routes(context: Context, options: TravelOptions) -> Finding:
     (rows, links), units = gated.routes(context, options), context.units
     if not len(rows):
@@ -216,7 +245,7 @@ def top_routes(context: Context, options: TravelOptions) -> Finding:
         "To zone": rows.DEST,
         "Trips": rows.TRIPS.round(1),
         f"Length ({units.symbol})": (rows.KM * 1000 / units.meters).round(2),
-        "Minutes": rows.MINUTES.round(1),
+        f"Minutes {WAYS[options.timed_mode]}": rows.MINUTES.round(1),
         "By way of": rows.VIA,
     }
     return Finding(
@@ -229,6 +258,7 @@ def top_routes(context: Context, options: TravelOptions) -> Finding:
 
 
 @finding("travel.scenario", "What if", public=True)
+@_naming_a_grid
 def scenario(context: Context, options: TravelOptions) -> Finding:
     if not options.asks_what_if:
         return Finding(
@@ -247,11 +277,12 @@ def scenario(context: Context, options: TravelOptions) -> Finding:
     if links is not None:
         streets, change = TravelInputs.stored(context.workspace, options), links.change.to_numpy()
         graph, names = streets.graph(), streets.link_names()
-        layers.append(link_values("Trips along the street", graph, names, change, change_scale(change)))
-        layers.append(Features("Closed", link_lines(graph, np.flatnonzero(shut)), GREEN, size=3))
+        open_change = np.where(shut, 0, change)
+        layers.append(link_values("Trips along the street", graph, names, open_change, change_scale(change)))
+        layers.append(closures(graph, shut))
         downloads += _download(context, options, "Change by link", "what_if_VOL", changed_links)
         if shut.any():
-            table = _street_table(pd.Series(names), links.before, links.after, change)
+            table = _street_table(streets.link_labels(), links.before, links.after, change)
     return replace(
         gated.report(context, options, Stage.WHAT_IF),
         map=Map(layers, backdrop(context)),
@@ -260,11 +291,9 @@ def scenario(context: Context, options: TravelOptions) -> Finding:
     )
 
 
-def _street_table(names: pd.Series, before: Floats, after: Floats, change: Floats) -> pd.DataFrame:
+def _street_table(names: np.ndarray, before: Floats, after: Floats, change: Floats) -> pd.DataFrame:
     """Each street's block that changes the most."""
-    blocks = pd.DataFrame(
-        {"Street": names.replace("", "Unnamed street"), "Before": before, "After": after, "Change": change}
-    )
+    blocks = pd.DataFrame({"Street": names, "Before": before, "After": after, "Change": change})
     blocks = blocks[blocks.Change.abs() >= 0.05].sort_values(
         "Change", key=abs, ascending=False, kind="stable"
     )

@@ -16,7 +16,7 @@ from analytics.travel.methods.modes import ModeSplit
 from analytics.travel.options import Stage, TravelOptions
 from analytics.travel.run import stages
 from analytics.travel.run.inputs import TravelInputs
-from analytics.travel.run.project import Project, runnable
+from analytics.travel.run.project import Project
 from analytics.travel.run.scenario import what_if
 from analytics.travel.views import reports
 
@@ -30,15 +30,14 @@ def rows(context: Context, gate: Gate, options: TravelOptions) -> TravelInputs |
 @gated
 def project(context: Context, gate: Gate, options: TravelOptions) -> Project:
     """Every stage, run. A failure's message may quote rows."""
-    inputs, done = TravelInputs.stored(context.workspace, options), Project(options)
-    for stage in runnable(inputs):
-        done = done.run(inputs, stage)
-        if error := done.runs[stage].error:
-            run = replace(
-                done.runs[stage], error=gate.detail(error) or "Whoever sent you the link can see why."
-            )
-            return replace(done, runs=done.runs | {stage: run})
-    return done
+    done = Project(options).run_all(TravelInputs.stored(context.workspace, options))
+    told = {
+        stage: replace(
+            run, error=run.error and (gate.detail(run.error) or "Whoever sent you the link can see why.")
+        )
+        for stage, run in done.runs.items()
+    }
+    return replace(done, runs=told)
 
 
 @gated

@@ -10,6 +10,7 @@ from analytics.core.privacy import SMALLEST_CELL_M
 from analytics.spatial.decay import DEFAULTS
 
 MOST_ZONES = 3_000
+NONE = " none"  # in place of a stored item's name, none of which starts with a space
 MODELS = {
     "negative-binomial": "Negative binomial",
     "poisson": "Poisson",
@@ -71,6 +72,9 @@ CURVES = (
     Curve("train", 0.03, 12_000.0, 0.7),
 )
 MODES = tuple(curve.mode for curve in CURVES)
+WAYS = {"walk": "on foot", "bike": "by bike", "drive": "by car", "bus": "by bus", "train": "by train"}
+# Assumed, in meters a second. The other modes go at the streets' own speeds.
+PACES = {"walk": 5 / 3.6, "bike": 15 / 3.6}
 
 
 class SetupOptions(Options):
@@ -78,6 +82,7 @@ class SetupOptions(Options):
     trips: str | None = option(None, "Solved cases", "", unset="The latest", page_only=True)
     zones: str | None = option(None, "Zones", "", unset="The latest", page_only=True)
     streets: str | None = option(None, "Streets", "", unset="The latest", page_only=True)
+    factors: str | None = option(None, "Risk factors, for a grid", "", unset="The latest", page_only=True)
     grid_m: float | None = option(
         None, "Or a grid of squares", "Their size, in place of a zones file. Without zones, 1 km.",
         within=(SMALLEST_CELL_M, 100_000), flag="grid-km",
@@ -206,6 +211,15 @@ class TravelOptions(
     def through(self, stage: Stage) -> Self:
         """Without the options that come after a stage, and so cannot affect it."""
         return type(self)(**{k: v for own in Stage if own <= stage for k, v in self.of_stage(own).items()})
+
+    @property
+    def timed_mode(self) -> str:
+        """The one whose speeds time the routes: the fastest of those that are assigned."""
+        return (
+            max(self.modes, key=PACES.__getitem__)
+            if self.modes and set(self.modes) <= set(PACES)
+            else "drive"
+        )
 
     @property
     def asks_what_if(self) -> bool:

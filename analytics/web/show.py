@@ -155,8 +155,10 @@ def map(
     if not shown.drawn():
         return
     if picks and isinstance(top := shown.layers[-1], Features):
-        marked = Features("Picked", top.geometry[picks.get()], RED, size=9)
-        shown = replace(shown, layers=[*shown.layers[:-1], marked, top])
+        marked = Features(
+            "Picked", top.geometry[chosen := picks.get()], RED, size=8, labels=["Picked"] * len(chosen)
+        )
+        shown = replace(shown, layers=[*shown.layers, marked])  # without tips, so clicks go through it
     frame = st.container()
     with st.container(horizontal=True, vertical_alignment="center"):
         legend, streets, settings = st.empty(), _street_map_switch(context, key), server.settings()

@@ -286,7 +286,7 @@ def test_a_double_click_on_any_button_that_changes_stored_data_acts_once(data_di
     # The last two only show or derive things afresh.
     elsewhere = {
         "Create workspace",
-        "Close the blocks that you clicked",
+        "Open this project",
         "Reset the weights",
         "Add and profile",
         "Show them all",

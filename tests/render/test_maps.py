@@ -110,3 +110,9 @@ def test_the_credit_links_to_the_copyright_page_and_the_base_map_travels_apart()
     )
     assert "Cedar" not in deck(shown, Units.MILES, "").to_json()
     assert len(json.loads(gzip.decompress(shown.bases()[0].packed))["features"]) == 12
+
+
+def test_bands_tell_the_rest_apart_where_nearly_all_are_zero():
+    scale = Scale.fitting([0] * 99 + [3])
+    assert scale.bands([0, 3]).tolist() == [0, 1]
+    assert Scale.fitting([7.5e-05, 1, 2, 3]).labels[0].startswith("0–")

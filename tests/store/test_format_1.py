@@ -14,6 +14,8 @@ from analytics.analysis.recipes import load_briefing
 from analytics.briefing.options import BriefingOptions
 from analytics.briefing.run import briefing_html
 from analytics.core.filter import Filter
+from analytics.nibrs.findings import standing
+from analytics.nibrs.options import NibrsOptions
 from analytics.store import datasets, links, nibrs
 from analytics.store.catalogue import Catalogue
 from analytics.store.datasets.changes import listing_for
@@ -80,6 +82,8 @@ def test_every_other_item_loads(stored):
     assert len(load_zones(stored.item("zones"))) == 80
     assert len(load_series(stored.item("series"))) == 8
     assert [len(nibrs.agencies(file)) for file in nibrs.stored_files(stored)] == [2, 56]
+    compared = standing(Context(stored), NibrsOptions(files=("NE-2019 (synthetic)",)))
+    assert compared.table["Count"].min() > 0 and "no clearances" in compared.warnings[-1]
     project = load_project(stored, "Project")
     sources = TravelInputs.stored(stored, project.plan)
     assert project.plan.model == "poisson"

@@ -4,15 +4,19 @@ import zipfile
 import numpy as np
 import pandas as pd
 import pytest
+import shapely
 from pydantic import TypeAdapter
 
 from analytics.analysis.context import Context
 from analytics.errors import InputError
+from analytics.reading import read_layer
 from analytics.reading.trips import read_trips
 from analytics.store import links
+from analytics.store.layers import add_layer
 from analytics.store.trips import add_trips
 from analytics.travel import findings
-from analytics.travel.options import STAGES, Change, TravelOptions
+from analytics.travel.options import NONE, STAGES, Change, TravelOptions
+from analytics.travel.run import stages
 from analytics.travel.run.inputs import TravelInputs
 from analytics.travel.run.project import Project, load_project, runnable
 from analytics.travel.views.folders import project_zip
@@ -158,3 +162,51 @@ def test_a_link_shows_results_without_buttons(open_page, city):
 def test_the_table_of_modes_counts_trips(sample, detail):
     table = findings.by_mode(Context(sample, detail=detail), TravelOptions()).table
     assert table["Trips"].sum() == pytest.approx(2356, abs=1) and table["Percent"][0] == 42.3
+
+
+@pytest.mark.parametrize(
+    ("modes", "figure"),
+    [
+        (("walk",), ("Mean speed on foot (mph)", "3.1")),
+        (("walk", "bike"), ("Mean speed by bike (mph)", "9.3")),
+    ],
+)
+def test_walkers_and_cyclists_go_at_their_own_pace(sample, modes, figure):
+    plan = TravelOptions(modes=modes, by="time")
+    assert findings.street_loads(Context(sample), plan).figures[-1] == figure
+    routes = findings.top_routes(Context(sample), plan).table
+    assert (60 * routes["Length (mi)"] / routes.iloc[:, 4]).to_numpy() == pytest.approx(
+        float(figure[1]), rel=0.06
+    )
+    everyone = findings.street_loads(Context(sample), TravelOptions())
+    assert "by car" in everyone.figures[-1][0] and "on foot and by bike take longer" in " ".join(
+        everyone.notes
+    )
+
+
+@pytest.mark.parametrize("finding", FINDINGS)
+def test_every_result_on_an_automatic_grid_says_so(sample, finding):
+    found = finding(Context(sample), TravelOptions(zones=NONE, closed=("Orchard Rd",)))
+    assert "grid of squares 0.62 mi wide" in " ".join([found.sentence, *found.warnings])
+    assert "grid" not in " ".join(finding(Context(sample), TravelOptions()).warnings)
+
+
+def test_streets_without_names_get_a_table_and_the_reason(city):
+    add_layer(city, "streets", "bare", read_layer(SAMPLE / "streets.geojson")[["geometry"]])
+    found = findings.street_loads(Context(city), TravelOptions())
+    assert len(found.table) == 15 and found.table["Street"].str.fullmatch(r"Unnamed line \d+").all()
+    assert found.table["Its busiest block"].str.len().min() > 0 and "gives no name" in found.warnings[-1]
+
+
+def test_a_closed_block_is_drawn_closed_and_reopens_alone(sample, open_page):
+    inputs = TravelInputs.stored(sample, TravelOptions())
+    graph, links = inputs.graph(), np.argsort(-stages.assign(inputs, TravelOptions()).loads.volume)[:2]
+    middles = shapely.get_coordinates(
+        shapely.line_interpolate_point(graph.lines[links], 0.5, normalized=True)
+    )
+    places = graph.projection.to_degrees(middles).round(6).tolist()
+    *_, loads, closed = findings.scenario(Context(sample), TravelOptions(closed_at=places)).map.layers
+    assert len(closed.geometry) == 2 and not shapely.equals(loads.geometry[:, None], closed.geometry).any()
+    app = open_page("travel", settings={"travel.part": "what-if", "travel.closed_at": [*map(str, places)]})
+    assert "With 1 block closed" in text_of(press(app, inputs.block_names(links)[0]))
+    assert inputs.block_names(links)[1] in [button.label for button in app.button]

@@ -96,10 +96,9 @@ def _clicked(context: Context, series: str | None, points: Sequence[pointer.Poin
     lon, lat = (round(degrees, 5) for degrees in points[0])
     known = kept(context, series)
     same = (source for source, each in known.items() if [(a.lon, a.lat) for a in each] == [(lon, lat)])
-    name = (
-        next(same, None)
-        or words.distinct([*known, f"{gazetteer_in(context).name((lon, lat))} (clicked)"])[-1]
-    )
+    place = gazetteer_in(context).name((lon, lat))
+    fresh = "Clicked place" if place.startswith("Latitude") else f"{place} (clicked)"
+    name = next(same, None) or words.distinct([*known, fresh])[-1]
     return _keep(context, series, name, (Address(name, lon, lat),))
 
 

@@ -59,6 +59,8 @@ def shares(distance_m: Floats, curves: Sequence[Curve]) -> Floats:
 
 
 def check(curves: Sequence[Curve]) -> None:
+    if len({curve.mode for curve in curves}) < len(curves):
+        raise InputError("A mode has two curves. Give each only one.")
     for mode, height, peak_m, spread in curves:
         if mode not in MODES:
             raise InputError(f"There is no mode '{mode}'. Choose from {', '.join(MODES)}.")

@@ -14,7 +14,7 @@ from analytics.analysis.files import layer_from
 from analytics.core.arrays import Flags
 from analytics.core.cache import cached
 from analytics.core.words import listed
-from analytics.errors import InputError
+from analytics.errors import InputError, Question
 from analytics.reading import Source
 from analytics.reading.options import FileOptions, ReadOptions, TripFileOptions
 from analytics.reading.streets import Streets
@@ -28,9 +28,10 @@ from analytics.store.layers import layer_of, load_centerlines, load_layer
 from analytics.store.trips import TripMatrix, count_trips, grid_zones, load_trips, load_zones, place_trips
 from analytics.store.workspace import Workspace
 from analytics.travel.methods.generation import ZoneTrips
-from analytics.travel.options import MOST_ZONES, Stage, TravelOptions
+from analytics.travel.options import MOST_ZONES, NONE, Stage, TravelOptions
 
 GRID_M = 1_000.0
+UNNAMED = "Unnamed line "
 
 
 @dataclass(frozen=True)
@@ -44,24 +45,22 @@ class TravelInputs:
 
     @classmethod
     def stored(cls, workspace: Workspace, options: TravelOptions) -> Self:
-        def named(kind: str, name: str | None) -> Item | None:
-            item = workspace.item(kind, name)
-            if name and item is None:
+        def named(kind: str, latest: Item | None) -> Item | None:
+            if (name := getattr(options, kind)) in (None, NONE):
+                return None if name else latest
+            if (item := workspace.item(kind, name)) is None:
                 raise InputError(
                     f"The {kind} “{name}” are no longer in this workspace. Choose others under Set-up."
                 )
             return item
 
-        trips = named("trips", options.trips)
-        if trips is None:
+        if (trips := named("trips", workspace.item("trips"))) is None:
             raise InputError(
                 "Travel demand needs solved cases, each with a home and a crime. Upload them on this page."
             )
         city = next(iter(trips.datasets), None)
-        streets = (
-            named("streets", options.streets) if options.streets else layer_of(workspace, "streets", city)
-        )
-        return cls(trips, named("zones", options.zones), streets, layer_of(workspace, "factors", city))
+        layers = (named(kind, layer_of(workspace, kind, city)) for kind in ("streets", "factors"))
+        return cls(trips, named("zones", workspace.item("zones")), *layers)
 
     @classmethod
     def read(
@@ -92,11 +91,18 @@ class TravelInputs:
 
     def street_layer(self) -> Streets:
         if self.streets is None:
-            raise InputError("This needs a street file. Add one on the Data page, or with --streets.")
+            raise Question(
+                "This needs a street file. Add one on the Data page, under Map layers.", "--streets"
+            )
         return _layer(self.streets)
 
     def link_names(self) -> NDArray[np.object_]:
         return np.asarray(self.street_layer().names().to_numpy(object)[self.graph().feature])
+
+    def link_labels(self) -> NDArray[np.object_]:
+        """Their names or, for lines without one, their numbers in the street file."""
+        names, lines = self.link_names(), (self.graph().feature + 1).astype(str).astype(object)
+        return np.where(names == "", UNNAMED + lines, names)
 
     def block_names(self, links: Any) -> list[str]:
         """Such as `Oak St from 1st Ave to 2nd Ave`, for some links of stored streets."""

@@ -49,7 +49,7 @@ class Project:
         """The plan that gives a stage's last result again, unless it failed or its data has been deleted."""
         if (run := self.runs.get(stage)) is None or run.error:
             return None
-        stored = (item for kind in ("trips", "zones", "streets") for item in workspace.items(kind))
+        stored = (item for kind in ("trips", "zones", "streets", "factors") for item in workspace.items(kind))
         names: dict[str, Any] = {item.kind: item.name for item in stored if item.digest in run.data}
         plan = replace(run.plan, **names, grid_m=run.plan.grid_m or (None if "zones" in names else GRID_M))
         with suppress(InputError):
@@ -65,6 +65,14 @@ class Project:
         except InputError as error:
             run = replace(run, error=str(error))
         return replace(self, runs=self.runs | {stage: run})
+
+    def run_all(self, inputs: TravelInputs) -> Self:
+        """Up to the first stage that fails."""
+        project = self
+        for stage in runnable(inputs):
+            if (project := project.run(inputs, stage)).runs[stage].error:
+                break
+        return project
 
 
 _JSON = TypeAdapter(Project)

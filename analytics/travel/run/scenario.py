@@ -1,13 +1,14 @@
 """What if: the fitted models, run again on changed attributes or with streets closed."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
 
-from analytics.core.arrays import Flags
+from analytics.core.arrays import Flags, Ints
 from analytics.errors import InputError
-from analytics.spatial.streets import Way
+from analytics.spatial.streets import StreetGraph, Way
 from analytics.spatial.zones import Zones
 from analytics.travel.methods.distribution import spread, zone_distances
 from analytics.travel.methods.generation import Generation, ZoneTrips
@@ -41,7 +42,7 @@ def what_if(inputs: TravelInputs, options: TravelOptions) -> Scenario:
         attributes, warnings = _changed(given.zones, generation, options)
         generation = generation.given(attributes)
     closed = (
-        _closed(inputs, options)
+        closed_links(inputs, options)
         if inputs.streets or options.closed or options.closed_at
         else np.zeros(0, bool)
     )
@@ -78,7 +79,7 @@ def _changed(zones: Zones, generation: Generation, options: TravelOptions) -> tu
     return attributes, list(dict.fromkeys(warnings))
 
 
-def _closed(inputs: TravelInputs, options: TravelOptions) -> Flags:
+def closed_links(inputs: TravelInputs, options: TravelOptions) -> Flags:
     graph = inputs.graph()
     names = inputs.street_layer().names().str.casefold().to_numpy()[graph.feature]
     closed = np.zeros(len(names), bool)
@@ -86,11 +87,16 @@ def _closed(inputs: TravelInputs, options: TravelOptions) -> Flags:
         if not (name and (names == name.casefold()).any()):
             raise InputError(f"No street is named '{name}'. Spell it as the street file does.")
         closed |= names == name.casefold()
-    for lon, lat in options.closed_at:
-        xy = graph.projection.to_meters(lon, lat)
-        if not np.isfinite(xy).all() or (spot := graph.snap(xy)).gap_m[0] > _NEAR_STREET_M:
-            raise InputError(
-                f"No street to close passes {lon:g}, {lat:g}. Give a longitude, then a latitude."
-            )
-        closed[spot.link] = True
+    closed[links_at(graph, options.closed_at)] = True
     return closed
+
+
+def links_at(graph: StreetGraph, places: Sequence[tuple[float, float]]) -> Ints:
+    """The link at each longitude and latitude."""
+    xy = graph.projection.to_meters(*np.reshape(places, (-1, 2)).T)
+    known = np.asarray(np.isfinite(xy).all(axis=1))
+    spots = graph.snap(np.where(known[:, None], xy, 0))
+    if (far := ~known | (spots.gap_m > _NEAR_STREET_M)).any():
+        lon, lat = places[int(far.argmax())]
+        raise InputError(f"No street to close passes {lon:g}, {lat:g}. Give a longitude, then a latitude.")
+    return spots.link

@@ -14,7 +14,7 @@ from analytics.errors import InputError
 from analytics.spatial.streets import StreetGraph, Way
 from analytics.spatial.zones import Zones
 from analytics.travel.methods import assignment, distribution, generation, modes
-from analytics.travel.options import Stage, TravelOptions
+from analytics.travel.options import PACES, Stage, TravelOptions
 from analytics.travel.run.inputs import Setup, TravelInputs, setup
 
 Result = TypeVar("Result")
@@ -143,6 +143,8 @@ def _rules(inputs: TravelInputs, options: TravelOptions) -> Rules:
         notes.append(
             f"The streets are disconnected: {percent(cut_off)} of their length is cut off from the rest."
         )
+    if pace := PACES.get(options.timed_mode):
+        return Rules(ways[graph.feature], graph.length_m / pace, tuple(notes))
     try:
         speed = streets.speeds(options.speed_column, options.speed_unit)[graph.feature]
     except InputError:

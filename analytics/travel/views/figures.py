@@ -4,7 +4,7 @@ from typing import Any
 
 from analytics.travel.options import Stage, TravelOptions
 from analytics.travel.run import stages
-from analytics.travel.run.inputs import TravelInputs
+from analytics.travel.run.inputs import GRID_M, TravelInputs
 from analytics.travel.run.scenario import what_if
 from analytics.travel.views.reports import route_table
 
@@ -18,6 +18,7 @@ def _setup(inputs: TravelInputs, options: TravelOptions) -> dict[str, Any]:
     total = setup.matrix.cells.freq.sum()
     return {
         "zones": len(setup.zones),
+        "grid_km": None if inputs.used(Stage.SETUP, options).zones else (options.grid_m or GRID_M) / 1000,
         "destination_zones": int(setup.is_destination.sum()),
         "observed_trips": total,
         "observed_external_trips": setup.matrix.inbound().sum() + setup.matrix.outbound().sum(),
@@ -75,6 +76,7 @@ def _assignment(inputs: TravelInputs, options: TravelOptions) -> dict[str, Any]:
     routing = stages.assign(inputs, options)
     return {
         "trip_km": routing.meters / 1000,
+        "timed_mode": options.timed_mode,
         "trip_hours": routing.seconds and routing.seconds / 3600,
         "mean_speed_kmh": 3.6 * routing.meters / routing.seconds if routing.seconds else None,
         "assigned_trips": routing.loads.assigned,

@@ -14,6 +14,7 @@ from analytics.render.finding import Finding
 from analytics.travel.options import STAGES, Stage, TravelOptions
 from analytics.travel.run.inputs import TravelInputs
 from analytics.travel.run.project import Project, runnable
+from analytics.travel.run.project_file import input_files
 from analytics.travel.views.figures import figures
 from analytics.travel.views.files import (
     STAGE_FILES,
@@ -39,9 +40,12 @@ def not_run(stage: Stage, reason: object) -> Files:
     )
 
 
-def project_zip(project: Project, inputs: TravelInputs) -> bytes:
-    """The stages that are done. The folder of any other says why it is empty."""
-    files: Files = {}
+def project_zip(project: Project, inputs: TravelInputs, name: str | None = None) -> bytes:
+    """The stages that are done. The folder of any other says why it is empty.
+
+    With a `name`, it also has the inputs, offenders' homes among them, and so can be opened again.
+    """
+    files = input_files(name, project.plan, inputs) if name else {}
     for stage in STAGES:
         state = project.state(stage, inputs)
         if state == "done":

@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 import shapely
 
-from analytics.core.arrays import Floats, Ints
+from analytics.core.arrays import Flags, Floats, Ints
 from analytics.core.words import amount, short_number, significant
-from analytics.render.colors import FALL_TO_RISE, GRAY, HEAT, Scale
+from analytics.render.colors import FALL_TO_RISE, GRAY, HEAT, PINK, Scale
 from analytics.render.maps import Features
 from analytics.spatial.streets import StreetGraph
 from analytics.spatial.zones import Zones
@@ -69,6 +69,11 @@ def link_values(
     size = 1 + 6 * np.abs(shown) / np.abs(shown).max(initial=1e-9)
     scale = scale or Scale.fitting(shown, HEAT[1:])
     return Features(title, link_lines(graph, links), values=shown, scale=scale, size=size, tips=tips)
+
+
+def closures(graph: StreetGraph, closed: Flags) -> Features:
+    links = np.flatnonzero(closed)
+    return Features("Closed", link_lines(graph, links), PINK, size=8, labels=["Closed"] * len(links))
 
 
 def link_lines(graph: StreetGraph, links: Ints) -> Any:

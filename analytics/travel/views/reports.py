@@ -14,14 +14,13 @@ from analytics.spatial.zones import Zones
 from analytics.travel.methods.generation import Side
 from analytics.travel.methods.gravity import Impedance
 from analytics.travel.methods.regression import KEEP_P, LOW_TOLERANCE
-from analytics.travel.options import CONSTRAINTS, MODELS, Stage, TravelOptions
+from analytics.travel.options import CONSTRAINTS, MODELS, PACES, WAYS, Stage, TravelOptions
 from analytics.travel.run import stages
-from analytics.travel.run.inputs import TravelInputs
+from analytics.travel.run.inputs import GRID_M, UNNAMED, TravelInputs
 from analytics.travel.run.scenario import what_if
 
 _OVERDISPERSED = 2.0
 _POOR_COINCIDENCE = 0.6
-WAYS = {"walk": "on foot", "bike": "by bike", "drive": "by car", "bus": "by bus", "train": "by train"}
 
 
 def report(
@@ -34,6 +33,15 @@ def report(
 def is_modeled(inputs: TravelInputs, options: TravelOptions) -> bool:
     """Whether the flows come from a model, rather than straight from the counts."""
     return options.impedance != "observed" and stages.generate(inputs, options).modeled
+
+
+def grid_remark(inputs: TravelInputs, options: TravelOptions, units: Units) -> str:
+    """Nothing, if the zones are a file's."""
+    if inputs.used(Stage.SETUP, options).zones:
+        return ""
+    said = f"The zones are a grid of squares {units.distance(options.grid_m or GRID_M)} wide, named by row and column."
+    why = " It was made automatically, for want of a zones file, and another size would give other results."
+    return said + why * (not options.grid_m)
 
 
 def _set_up(inputs: TravelInputs, options: TravelOptions, units: Units, gate: Gate) -> Finding:
@@ -51,8 +59,9 @@ def _set_up(inputs: TravelInputs, options: TravelOptions, units: Units, gate: Ga
         )
         if count
     ]
+    sentence += f" Another {listed(external)}." if external else ""
     return Finding(
-        sentence + (f" Another {listed(external)}." if external else ""), notes=gate.detail(setup.notes) or ()
+        f"{sentence} {grid_remark(inputs, options, units)}".strip(), notes=gate.detail(setup.notes) or ()
     )
 
 
@@ -192,18 +201,16 @@ def _assignment(inputs: TravelInputs, options: TravelOptions, units: Units, gate
         half = np.searchsorted(np.cumsum((loads.volume * length_m)[order]), routing.meters / 2) + 1
         share = length_m[order[:half]].sum() / length_m.sum()
         sentence = f"Half of offenders’ modeled travel falls on {percent(share)} of the streets."
-        if leading := list(by_street(inputs, volume).index[:3]):
+        if leading := [name for name in by_street(inputs, volume).index[:3] if not name.startswith(UNNAMED)]:
             sentence += f" The most traveled: {listed(leading)}."
     else:
         sentence = "No trip travels along the streets."
     figures = [("Trips routed", gate.amount(loads.assigned)), ("Unreachable", gate.amount(loads.unassigned))]
     figures.append((f"Total travel ({units.symbol})", amount(routing.meters / units.meters)))
     if routing.seconds:
+        speed = amount(routing.meters / units.meters / routing.seconds * 3600)
         figures.append(
-            (
-                f"Mean speed ({'mph' if units is Units.MILES else 'km/h'})",
-                amount(routing.meters / units.meters / routing.seconds * 3600),
-            )
+            (f"Mean speed {WAYS[options.timed_mode]} ({'mph' if units is Units.MILES else 'km/h'})", speed)
         )
     unrouted = [
         f"{gate.amount(count)} {why}"
@@ -219,6 +226,7 @@ def _assignment(inputs: TravelInputs, options: TravelOptions, units: Units, gate
         "nearest to its zones’ centroids, so these are likely routes and not recorded ones.",
         *([f"Trips not routed: {listed(unrouted)}."] if unrouted else []),
         *routing.rules.notes,
+        *[_timing(options)] * bool(routing.seconds),
     ]
     return Finding(
         sentence,
@@ -228,13 +236,22 @@ def _assignment(inputs: TravelInputs, options: TravelOptions, units: Units, gate
     )
 
 
+def _timing(options: TravelOptions) -> str:
+    mode = options.timed_mode
+    basis = "an assumed steady pace" if mode in PACES else "the streets' own speeds"
+    slower = [WAYS[each] for each in PACES if each in (options.modes or PACES) and each != mode]
+    return f"Times and speeds are {WAYS[mode]}, at {basis}." + f" Trips {listed(slower)} take longer." * bool(
+        slower
+    )
+
+
 def by_street(inputs: TravelInputs, volume: Floats) -> pd.DataFrame:
-    """For each named street with any load: its `peak`, on which `link`, and its `meters` of travel, the most first."""
+    """For each street with any load: its `peak`, on which `link`, and its `meters` of travel, the most first."""
     links = pd.DataFrame(
-        {"name": inputs.link_names(), "peak": volume, "meters": volume * inputs.graph().length_m}
+        {"name": inputs.link_labels(), "peak": volume, "meters": volume * inputs.graph().length_m}
     )
     streets = (
-        links[(links.name != "") & (volume > 0)]
+        links[volume > 0]
         .groupby("name")
         .agg(peak=("peak", "max"), link=("peak", "idxmax"), meters=("meters", "sum"))
     )

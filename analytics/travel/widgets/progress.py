@@ -7,6 +7,7 @@ import streamlit as st
 from analytics.analysis.context import Context
 from analytics.core import words
 from analytics.errors import InputError
+from analytics.reading.files import load
 from analytics.render.exports import Download
 from analytics.store.workspace import LONGEST_NAME, Workspace, valid_name
 from analytics.travel import gated
@@ -21,9 +22,10 @@ from analytics.travel.run.project import (
     runnable,
     save_project,
 )
+from analytics.travel.run.project_file import read_project, store_project
 from analytics.travel.views.folders import project_zip
 from analytics.travel.widgets import draft
-from analytics.web import access, actions, controls, downloads, show, trash
+from analytics.web import access, actions, controls, downloads, show, trash, uploads
 from analytics.web.actions import Done
 from analytics.web.text import escape
 
@@ -61,10 +63,10 @@ def current(context: Context, inputs: TravelInputs) -> Project:
 
 def bar(context: Context, project: Project, inputs: TravelInputs) -> None:
     states = {stage: project.state(stage, inputs) for stage in runnable(inputs)}
-    whole = Download("The whole project", "travel_project.zip", partial(project_zip, project, inputs))
+    results = Download("Results only", "travel_results.zip", partial(project_zip, project, inputs))
     if access.current().is_viewer:
         if context.detail:
-            downloads.button(whole)
+            downloads.button(results)
         return
     with st.container(horizontal=True, vertical_alignment="center"):
         if st.button("Run all stages", type="secondary" if set(states.values()) == {"done"} else "primary"):
@@ -72,7 +74,8 @@ def bar(context: Context, project: Project, inputs: TravelInputs) -> None:
             st.rerun()
         _defaults(project.plan)
         if states[Stage.GENERATION] == "done":
-            downloads.button(whole)
+            _downloads(results, project, inputs)
+        opener()
         _files(context.workspace, project)
     st.markdown(
         " ".join(
@@ -82,6 +85,41 @@ def bar(context: Context, project: Project, inputs: TravelInputs) -> None:
             for stage in STAGES
         )
     )
+
+
+def opener() -> None:
+    """For a project that was downloaded, here or anywhere else."""
+    if not access.current().can_upload:
+        return
+    with st.popover("Open a project file", icon=":material/folder_open:"), show.problems():
+        if not (file := uploads.box("A downloaded travel project", key="travel project")):
+            return
+        found = file.once("project", None, lambda: read_project(load(file.upload)))
+        names = words.listed([name for name, _ in found.inputs.values()])
+        st.write(
+            escape(f"This is “{found.name}”, with {names}. They are added, and nothing here is replaced.")
+        )
+
+        def store() -> Done | None:
+            with uploads.destination(found.name, file) as workspace:
+                name, _ = store_project(workspace, found)
+            # In a new workspace, the first visit opens it.
+            return (
+                _open(workspace, name) if workspace == access.current().workspace else Done(f"Opened {name}.")
+            )
+
+        actions.button("Open this project", file.as_shown(store), key=file.key("open"), type="primary")
+
+
+def _downloads(results: Download, project: Project, inputs: TravelInputs) -> None:
+    name = next(iter(controls.get(NAME)), "Travel project")
+    with st.popover("Download", icon=":material/download:"):
+        downloads.button(results)
+        st.caption("Tables and map layers, by zone and street.")
+        downloads.button(
+            Download("The whole project", "travel_project.zip", partial(project_zip, project, inputs, name))
+        )
+        st.caption("Beatlens can open this one again. It also has the solved cases, with offenders' homes.")
 
 
 def result(context: Context, project: Project, inputs: TravelInputs, stage: Stage) -> TravelOptions | None:
