@@ -9,6 +9,7 @@ import streamlit as st
 from analytics.web import actions
 
 Point = tuple[float, float]  # longitude, latitude
+NEAR_PIXELS = 10  # a click this close to something is on it
 _SCRIPT = files(__package__).joinpath("pointer.js").read_text(encoding="utf-8")
 
 

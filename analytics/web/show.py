@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import replace
 from itertools import zip_longest
 from typing import Any
 
@@ -13,15 +12,14 @@ from analytics.analysis.register import Analysis, Model
 from analytics.core import words
 from analytics.core.filter import Filter
 from analytics.errors import InputError, user_message
-from analytics.render.colors import RED
 from analytics.render.deck import HEIGHT, deck, position_of
 from analytics.render.finding import Behind, Finding
 from analytics.render.legend import legend_html
 from analytics.render.map_style import map_style
-from analytics.render.maps import Features, Map
+from analytics.render.maps import Map
 from analytics.web import access, actions, base_maps, briefing, downloads, pins, server
 from analytics.web.filter import opening
-from analytics.web.tables import Picks, table
+from analytics.web.tables import table
 from analytics.web.text import escape
 
 
@@ -142,23 +140,16 @@ def map(
     context: Context,
     key: str,
     *,
-    picks: Picks | None = None,
     clicked: Callable[[int, int], object] | None = None,
     version: object = None,
     height: int = HEIGHT,
 ) -> None:
     """Draw a map with its legend, scale and street-map switch.
 
-    With `picks`, a click picks a feature or drops it. Otherwise `clicked` gets its layer and position, and the
-    map starts afresh, view and all, with each `version`.
+    `clicked` gets a feature's layer and position. The map starts afresh, view and all, with each `version`.
     """
     if not shown.drawn():
         return
-    if picks and isinstance(top := shown.layers[-1], Features):
-        marked = Features(
-            "Picked", top.geometry[chosen := picks.get()], RED, size=8, labels=["Picked"] * len(chosen)
-        )
-        shown = replace(shown, layers=[*shown.layers, marked])  # without tips, so clicks go through it
     frame = st.container()
     with st.container(horizontal=True, vertical_alignment="center"):
         legend, streets, settings = st.empty(), _street_map_switch(context, key), server.settings()
@@ -167,33 +158,14 @@ def map(
     dark = st.context.theme.type == "dark" and not streets
     style = map_style(shown, context.units, base_maps.address, settings.tiles_url * streets, dark)
     chart = deck(shown, context.units, style, dark=dark, height=height)
-    if picks is None:
 
-        def feature_clicked(state: Any) -> None:
-            for layer, records in state["selection"]["objects"].items():
-                assert clicked
-                clicked(position_of(layer) - len(shown.backdrop), records[0]["i"])
+    def feature_clicked(state: Any) -> None:
+        for layer, records in state["selection"]["objects"].items():
+            assert clicked
+            clicked(position_of(layer) - len(shown.backdrop), records[0]["i"])
 
-        listening = opening.on_select(f"map:{key}:{version}", feature_clicked) if clicked else {}
-        canvas.pydeck_chart(chart, height=height, **listening)
-        return
-    # The browser's own selection cannot be set from here, so only its changes count.
-    widget, seen = f"map:{key}:{picks.key}", st.session_state.setdefault(f"clicked:{key}", set())
-
-    def selected(state: Any) -> set[int]:
-        return {record["i"] for records in state["selection"]["objects"].values() for record in records}
-
-    def toggled(state: Any) -> None:
-        changed = (now := selected(state)) ^ seen
-        if now or len(changed) == 1:  # a click beside the features clears them all
-            picks.set(sorted(changed ^ set(picks.get())))
-        seen.symmetric_difference_update(changed)
-
-    on_select = actions.on_change(widget, toggled)["on_change"]
-    state = canvas.pydeck_chart(
-        chart, height=height, selection_mode="multi-object", on_select=on_select, key=widget
-    )
-    seen.symmetric_difference_update(selected(state) ^ seen)
+    listening = opening.on_select(f"map:{key}:{version}", feature_clicked) if clicked else {}
+    canvas.pydeck_chart(chart, height=height, **listening)
 
 
 def _street_map_switch(context: Context, key: str) -> bool:

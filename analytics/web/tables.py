@@ -15,7 +15,7 @@ DEGREES = ("Latitude", "Longitude", "lat", "lon")  # other numbers show three de
 
 @dataclass(frozen=True)
 class Picks:
-    """Which of a table's rows, or of the features in a map's top layer, are picked. `key` changes with the rows."""
+    """Which of a table's rows are picked. `key` changes with the rows."""
 
     key: str
     get: Callable[[], list[int]]

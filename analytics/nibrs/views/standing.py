@@ -40,7 +40,7 @@ def sentence(found: Standing) -> str:
         f"{row.offense} ({words.amount(row.rate)} against {words.amount(row.peers_rate)})"
         for row in telling.assign(gap=telling["rate"] - telling["peers_rate"]).nlargest(3, "gap").itertuples()
     ]
-    furthest = f" Its rates are furthest above the typical peer's in {words.listed(above)}." * bool(above)
+    furthest = f" Its rates are furthest above the peers' in {words.listed(above)}." * bool(above)
     return offense_sentence(found, first["code"]) + furthest
 
 
@@ -55,15 +55,13 @@ def offense_sentence(found: Standing, code: str) -> str:
         if earlier and pd.notna(earlier[-1]["rate"]):
             said += f" ({words.amount(earlier[-1]['rate'])} in {earlier[-1]['year']})"
     if pd.notna(row["rate"] + row["peers_rate"]):
-        said += f". Its typical peer had {words.amount(row['peers_rate'])} per 100,000"
-        said += f", and it ranks {rank} from the highest" if (rank := _rank(row, "rate")) else ""
+        said += f", against {words.amount(row['peers_rate'])} for its typical peer"
+        said += f". That ranks {rank} from the highest" if (rank := _rank(row, "rate")) else ""
     if pd.notna(row["clearance"]):
-        theirs = (
-            f", and its typical peer {row['peers_clearance']:.0f}%"
-            if pd.notna(row["peers_clearance"])
-            else ""
+        said += f". It cleared {row['clearance']:.0f}%"
+        said += (
+            f", against the peers' {row['peers_clearance']:.0f}%" if pd.notna(row["peers_clearance"]) else ""
         )
-        said += f". It cleared {row['clearance']:.0f}%{theirs}"
     return f"{said}."
 
 
@@ -193,7 +191,9 @@ def offenses_chart(found: Standing) -> Any:
     points, title, color = _points(found, rows[rows["code"].isin(commonest["code"])])
     return (
         alt.Chart(
-            points, title=f"Its commonest offenses {found.own['year'].max()}".strip(), height=alt.Step(26)
+            points,
+            title=f"Its commonest offenses, {found.own['year'].max()}".strip(", "),
+            height=alt.Step(26),
         )
         .mark_circle(opacity=0.85)
         .encode(
@@ -214,7 +214,7 @@ def agency_charts(found: Standing, code: str) -> list[Any]:
     tips = ["Agency:N", "Year:N", alt.Tooltip("value:Q", title=title, format=",")]
     latest = points[points["Year"] == points["Year"].max()].sort_values("value", ascending=False)
     bars = alt.Chart(
-        latest, title=f"{points['Offense'].iloc[0]} {points['Year'].max()}".strip(), height=alt.Step(24)
+        latest, title=f"{points['Offense'].iloc[0]}, {points['Year'].max()}".strip(", "), height=alt.Step(24)
     )
     charts = [
         bars.mark_bar().encode(

@@ -1,6 +1,6 @@
 """The ways to pick crimes: in a table, on the map, by case number or from a file."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -18,10 +18,10 @@ from analytics.errors import InputError
 from analytics.profile.findings import CRIME_DETAILS, HEADERS
 from analytics.profile.widgets import picked
 from analytics.reading import ReadOptions, Table, read_incidents
-from analytics.render.colors import GREEN
+from analytics.render.colors import GREEN, RED
 from analytics.render.exports import table_download
 from analytics.render.maps import Features, Map
-from analytics.spatial.projection import extent
+from analytics.spatial.projection import Projection, extent
 from analytics.store.incidents import Incidents
 from analytics.store.series import (
     Crimes,
@@ -29,7 +29,7 @@ from analytics.store.series import (
     crimes_of,
     find_cases,
 )
-from analytics.web import actions, controls, downloads, pending, show, tables, uploads
+from analytics.web import actions, controls, downloads, pending, pointer, show, tables, uploads
 from analytics.web.pending import Pending
 from analytics.web.text import escape
 
@@ -88,17 +88,24 @@ def _on_map(context: Context, members: Crimes) -> None:
         for row in rows[list(CRIME_DETAILS)].to_numpy(object)
     ]
     points = Features.points("Incidents", rows.lon, rows.lat, size=4, opacity=0.7, tips=tips)
-    lon, lat = np.array([(c.lon, c.lat) for c in members if c.lon is not None], float).reshape(-1, 2).T
-    show.map(
-        Map(
-            [Features.points("In the series", lon, lat, color=GREEN, size=9), points],
-            backdrop(context),
-            extent(rows.lon, rows.lat),
-        ),
-        context,
-        "pick",
-        picks=picked.among(rows),
-    )
+    layers = [points, _marks("In the series", members, GREEN), _marks("Picked", picked.crimes(), RED)]
+
+    def toggle(clicked: Sequence[pointer.Point], pixel_m: float) -> None:
+        gaps_m = np.hypot(*Projection(*clicked[0]).to_meters(rows.lon, rows.lat).T)
+        # Of several at one spot, the last is drawn on top, and is the one that the tip names.
+        if gaps_m[at := len(rows) - 1 - int(gaps_m[::-1].argmin())] <= pointer.NEAR_PIXELS * pixel_m:
+            picks = picked.among(rows)
+            picks.set(sorted(set(picks.get()) ^ {at}))
+
+    # Streamlit's own selection would fade every mark but its own.
+    with st.container(key="picking-map"):
+        pointer.listen("picking-map", toggle, drawing=False)
+        show.map(Map(layers, backdrop(context), extent(rows.lon, rows.lat)), context, "pick")
+
+
+def _marks(title: str, crimes: Crimes, color: str) -> Features:
+    lon, lat = np.array([(c.lon, c.lat) for c in crimes if c.lon is not None], float).reshape(-1, 2).T
+    return Features.points(title, lon, lat, color=color, size=8)
 
 
 def _by_number(context: Context) -> None:

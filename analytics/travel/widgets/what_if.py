@@ -28,7 +28,6 @@ from analytics.web import actions, controls, pointer, show
 from analytics.web.form import Form
 from analytics.web.text import escape
 
-CLICK_PIXELS = 12
 MOST_LISTED = 40
 
 
@@ -51,9 +50,9 @@ def changes(context: Context, plan: TravelOptions, inputs: TravelInputs) -> None
             actions.button("Undo all changes", action, key="drop what if")
     if inputs.streets:
         with show.problems():
-            _closed_blocks(plan, inputs)
             if picking:
                 _map(context, plan, inputs)
+            _closed_blocks(plan, inputs)
 
 
 def _attributes(plan: TravelOptions, inputs: TravelInputs) -> None:
@@ -102,7 +101,7 @@ def _map(context: Context, plan: TravelOptions, inputs: TravelInputs) -> None:
 def _clicked(inputs: TravelInputs, points: Sequence[pointer.Point], pixel_m: float) -> str:
     graph, plan = inputs.graph(), draft.read()
     spot = graph.snap(graph.projection.to_meters(*points[0]))
-    if spot.gap_m[0] > CLICK_PIXELS * pixel_m:
+    if spot.gap_m[0] > pointer.NEAR_PIXELS * pixel_m:
         raise InputError("There is no street there. Click on one.")
     if closed_links(inputs, replace(plan, closed_at=()))[link := int(spot.link[0])]:
         raise InputError(f"All of {inputs.link_names()[link]} is closed. Reopen it under “Close streets”.")
