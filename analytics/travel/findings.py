@@ -41,7 +41,8 @@ from analytics.travel.views.maps import (
     zone_borders,
     zone_values,
 )
-from analytics.travel.views.reports import by_street, grid_remark
+from analytics.travel.views.reports import grid_remark
+from analytics.travel.views.streets import by_street
 
 LINES_ON_MAP, LINES_IN_TABLE = 40, 10
 STREETS_IN_TABLE = 15

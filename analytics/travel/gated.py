@@ -19,6 +19,7 @@ from analytics.travel.run.inputs import TravelInputs
 from analytics.travel.run.project import Project
 from analytics.travel.run.scenario import what_if
 from analytics.travel.views import reports
+from analytics.travel.views.streets import route_table
 
 
 @gated
@@ -126,7 +127,7 @@ def volume(context: Context, gate: Gate, options: TravelOptions) -> Floats:
 def routes(context: Context, gate: Gate, options: TravelOptions) -> tuple[pd.DataFrame, list[Ints]]:
     """The top routes, and the links of each."""
     inputs = _sources(context, gate, options)
-    table, found = reports.route_table(inputs, options), stages.assign(inputs, options).loads.routes
+    table, found = route_table(inputs, options), stages.assign(inputs, options).loads.routes
     table["TRIPS"] = _predicted(gate, inputs, options, table.TRIPS.to_numpy(float))
     table = table[table.TRIPS > 0]
     return table, [found[at].links for at in table.index]
@@ -161,4 +162,4 @@ def _sources(context: Context, gate: Gate, options: TravelOptions) -> TravelInpu
 
 
 def _predicted(gate: Gate, inputs: TravelInputs, options: TravelOptions, trips: Floats) -> Floats:
-    return trips if reports.is_modeled(inputs, options) else gate.steps(trips)
+    return trips if stages.is_modeled(inputs, options) else gate.steps(trips)

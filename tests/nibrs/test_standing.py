@@ -138,7 +138,8 @@ def test_a_viewer_gets_no_small_count_nor_what_would_give_one_back(workspace):
         findings.standing(Context(workspace, detail=detail), NibrsOptions(agency="Baker")).table
         for detail in (True, False)
     )
-    few = full["Count"] < 5
+    assert len(shared) < len(full)
+    few = shared["Offense"].isin(full["Offense"][full["Count"] < 5])
     assert few.any() and shared[few][["Count", "Rate per 100,000", "Rank by rate", "Cleared (%)"]].isna().all(
         axis=None
     )

@@ -106,8 +106,10 @@ def standing(
     usual = peers.closest(alongside, ori, options.peer_count, options.any_type)
     group = list(dict.fromkeys([ori, *([find_agency(agencies, each) for each in options.peers] or usual)]))
     rows = figures[figures["ori"].isin(group) & figures["year"].isin(years)]
-    rows = rows[rows.groupby("code")["count"].transform("sum") > 0]
-    return Standing(agencies.loc[group], usual, peers.ranked(_gated(rows, gate)))
+    # That an offense is listed at all says that one of them had it.
+    together = rows.groupby("code")["count"].transform("sum")
+    listed = _gated(rows, gate)[(together > 0) & ~gate.is_few(together)]
+    return Standing(agencies.loc[group], usual, peers.ranked(listed))
 
 
 def _gated(rows: pd.DataFrame, gate: Gate) -> pd.DataFrame:

@@ -96,7 +96,7 @@ def warnings(found: Standing, files: Sequence[File]) -> list[str]:
     years = found.own.drop_duplicates("year")
     said += [
         f"{own['name']} reported {row.months:g} months{f' of {row.year}' * bool(row.year)}, so its counts fall "
-        "short of a year's. Its rates allow for that."
+        f"short of a year's.{' Its rates allow for that.' if pd.notna(row.person_years) else ''}"
         for row in years[years["months"] < 12].itertuples()
     ]
     for file in (file for file in files if not is_plain(file)):

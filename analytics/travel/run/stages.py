@@ -100,6 +100,11 @@ STEPS: dict[Stage, Step[object]] = {
 }
 
 
+def is_modeled(inputs: TravelInputs, options: TravelOptions) -> bool:
+    """Whether the flows come from a model, rather than straight from the counts."""
+    return options.impedance != "observed" and generate(inputs, options).modeled
+
+
 def route(
     graph: StreetGraph, rules: Rules, zones: Zones, trips: Floats, distance_m: Floats, options: TravelOptions
 ) -> Routing:

@@ -6,7 +6,7 @@ from analytics.travel.options import Stage, TravelOptions
 from analytics.travel.run import stages
 from analytics.travel.run.inputs import GRID_M, TravelInputs
 from analytics.travel.run.scenario import what_if
-from analytics.travel.views.reports import route_table
+from analytics.travel.views.streets import route_table
 
 
 def figures(stage: Stage, inputs: TravelInputs, options: TravelOptions) -> dict[str, Any]:

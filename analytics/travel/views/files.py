@@ -22,7 +22,7 @@ from analytics.travel.run.inputs import TravelInputs
 from analytics.travel.run.scenario import what_if
 from analytics.travel.views.figures import figures
 from analytics.travel.views.maps import route_lines
-from analytics.travel.views.reports import route_table
+from analytics.travel.views.streets import route_table
 
 Files = dict[str, bytes]
 LINES_IN_FILE = 200
