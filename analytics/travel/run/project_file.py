@@ -130,8 +130,9 @@ def store_project(workspace: Workspace, found: ProjectFile) -> tuple[str, Projec
             elif others:
                 workspace.put_last(item)
             names[kind] = (same or item).name
-        plan = replace(found.plan, **names)
-        project = Project(plan).run_all(TravelInputs.stored(workspace, plan))
+    plan = replace(found.plan, **names)
+    project = Project(plan).run_all(TravelInputs.stored(workspace, plan))
+    with workspace.writing():
         name = free_name(found.name, [item.name for item in workspace.items(KIND)])
         return save_project(workspace, name, project), project
 
