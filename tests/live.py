@@ -133,8 +133,8 @@ def open_part(page, name):
     settle(page)
 
 
-def tick_rows(page, count):
-    table = page.get_by_test_id("stDataFrame").first
+def tick_rows(page, count, at=0):
+    table = page.get_by_test_id("stDataFrame").nth(at)
     for row in range(count):
         table.click(position={"x": 16, "y": 50 + 33 * row}, delay=100)
         settle(page)
