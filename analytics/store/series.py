@@ -79,7 +79,8 @@ def joined(had: Crimes, new: Crimes) -> Crimes:
         raise InputError(
             f"A series may have up to {MOST_CRIMES} crimes, and this has more. Keep only one offender's crimes."
         )
-    return oldest_first(both) if (had, new) == (oldest_first(had), oldest_first(new)) else both
+    in_order = all(crime.start for crime in both) and (had, new) == (oldest_first(had), oldest_first(new))
+    return oldest_first(both) if in_order else both
 
 
 def crime_keys(crimes: Crimes) -> list[str]:

@@ -220,12 +220,11 @@ def test_a_double_click_on_any_button_that_changes_stored_data_acts_once(data_di
         settle(page)
         tick_rows(page, 2, at=1)
         twice("Add them to this series")
-        button(page, "Remove crimes").click()
+        page.get_by_text("Remove crimes").click()
         choose(page, "Which crimes", "1.")
-        page.get_by_text("Which crimes").click()
+        page.keyboard.press("Escape")
         twice("Remove them")
         assert len(load_series(workspace.item("series", "A"))) == 5
-        page.keyboard.press("Escape")
         twice("Reset its settings")
 
         tables = [pd.DataFrame({"agency": ["Ash", "Elm"], "guns": [n, 2], "year": n + 2000}) for n in (7, 8)]

@@ -25,6 +25,7 @@ from analytics.store.series import (
     load_lists,
     load_series,
     save_series,
+    with_more,
 )
 from analytics.store.trips import add_trips
 from tests.helpers import SAMPLE, incidents_of, labeled, press, text_of
@@ -200,6 +201,11 @@ def test_a_saved_series_gains_and_loses_crimes_and_keeps_its_addresses(
     assert (
         load_series(workspace.item("series")) == crimes[:6] and load_lists(workspace.item("series")) == lists
     )
+
+
+def test_dated_crimes_do_not_jump_ahead_of_a_files_undated_ones(crimes):
+    undated = tuple(replace(crime, start=None) for crime in crimes[4:])
+    assert with_more(undated, crimes[:2]) == undated + crimes[:2]
 
 
 def test_each_series_has_its_own_lists(open_page, workspace, crimes):

@@ -134,10 +134,9 @@ def changes(context: Context, series: SeriesChoice) -> None:
                     add = partial(_extend, context, item.name, new)
                     actions.button("Add them to this series", add, key=f"extend:{item.name}", type="primary")
                     _start_over(new)
-    with st.container(horizontal=True):
-        _removing(context, series, _labels(crimes))
-        if item:
-            trash.delete_button(item, "Delete this series", "Its incidents stay in the dataset.")
+    _removing(context, series, _labels(crimes))
+    if item:
+        trash.delete_button(item, "Delete this series", "Its incidents stay in the dataset.")
 
 
 def _removing(context: Context, series: SeriesChoice, labels: dict[str, str]) -> None:
@@ -153,7 +152,11 @@ def _removing(context: Context, series: SeriesChoice, labels: dict[str, str]) ->
             lambda old: tuple(c for c, k in zip(old, crime_keys(old), strict=True) if k not in gone),
         )
 
-    with st.popover("Remove crimes", icon=":material/remove:"), st.form(key, border=False):
+    with (
+        st.expander("Remove crimes"),
+        st.form(key, border=False),
+        st.container(horizontal=True, vertical_alignment="bottom"),
+    ):
         st.multiselect(
             "Which crimes", labels, format_func=labels.__getitem__, key=field, select_all=False, width=420
         )
