@@ -8,7 +8,7 @@ import pytest
 from playwright.sync_api import expect
 
 from analytics.store.links import owner_token
-from tests.browser.test_work import button, choose, reload
+from tests.browser.hands import button, choose, click_map, click_table, middle_of, reload, says
 from tests.data.exports import add
 from tests.live import ask_the_sergeants_question, go_to, open_part, serving, settle, visit
 
@@ -33,32 +33,6 @@ def page(workspace, data_dir, new_tab):
         go_to(opened, "Incidents")
         opened.get_by_test_id("stDeckGlJsonChartZoomButton").first.wait_for(state="attached")
         yield opened
-
-
-def says(page, text):
-    expect(page.get_by_test_id("stMain").get_by_text(text).filter(visible=True).first).to_be_visible()
-    settle(page)
-
-
-def middle_of(locator):
-    locator.scroll_into_view_if_needed()
-    box = locator.bounding_box()
-    return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
-
-
-def click_map(page, east=0, south=0):
-    """So many pixels from its middle."""
-    page.wait_for_timeout(700)  # two quick clicks are one double click
-    x, y = middle_of(page.get_by_test_id("stDeckGlJsonChart"))
-    page.mouse.click(x + east, y + south)
-
-
-def click_table(page, x, y):
-    page.wait_for_timeout(700)
-    table = page.get_by_test_id("stDataFrame").filter(visible=True).last
-    table.hover()  # it can miss a click from a pointer that has never moved over it
-    table.click(position={"x": x, "y": y}, delay=100)
-    settle(page)
 
 
 def test_the_sergeants_request_ends_in_an_excel_list_and_outlives_a_reload(data_dir, new_tab, tmp_path):

@@ -14,8 +14,7 @@ from analytics.reading import read_incidents
 from analytics.store import links
 from analytics.store.datasets import add_export, find_dataset
 from analytics.store.layers import add_layer
-from tests.browser.test_incidents import click_map, click_table, says
-from tests.browser.test_work import button, choose, reload, upload
+from tests.browser.hands import button, choose, click_map, click_table, reload, says, upload
 from tests.helpers import real_data
 from tests.live import go_to, open_part, serving, settle, visit
 from tests.places.grid import PLANE, centerlines, crimes, pile

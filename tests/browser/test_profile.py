@@ -5,8 +5,7 @@ from playwright.sync_api import expect
 
 from analytics.store.links import owner_token
 from analytics.store.series import load_lists, load_series
-from tests.browser.test_incidents import middle_of, says
-from tests.browser.test_work import button, reload
+from tests.browser.hands import button, click_map, reload, says
 from tests.data.exports import add
 from tests.live import open_part, serving, visit
 
@@ -21,8 +20,7 @@ def test_clicks_pick_and_drop_crimes_and_a_clicked_address_is_saved_with_the_ser
 
     def click_middle(frame):
         page.locator(frame).get_by_test_id("stDeckGlJsonChartZoomButton").first.wait_for(state="attached")
-        page.wait_for_timeout(700)  # two quick clicks are one double click
-        page.mouse.click(*middle_of(page.locator(frame).get_by_test_id("stDeckGlJsonChart")))
+        click_map(page, within=frame)
 
     with serving(data_dir) as url:
         visit(page, f"{url}/s/{owner_token(workspace)}")

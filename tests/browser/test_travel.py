@@ -1,6 +1,7 @@
 """Travel demand in a browser: a project's round trip, the what-if's map, and the curves."""
 
 import re
+from functools import partial
 
 import pytest
 from playwright.sync_api import expect
@@ -9,8 +10,13 @@ from analytics.store.catalogue import Catalogue
 from analytics.store.links import owner_token
 from analytics.store.workspaces import all_workspaces
 from analytics.travel.run.project import load_project
-from tests.browser.test_incidents import middle_of, says
-from tests.browser.test_work import CLICKS, button, reload
+from tests.browser.hands import (
+    CLICKS,
+    button,
+    click_map,
+    reload,
+    says,
+)
 from tests.live import go_to, open_part, serving, settle, visit
 
 
@@ -48,11 +54,7 @@ def test_editing_a_curve_changes_the_split_and_outlives_a_reload(data_dir, new_t
 def test_a_click_on_the_map_closes_a_block_and_another_reopens_only_that_one(data_dir, new_tab):
     page = new_tab(height=1400)
 
-    def click(east):
-        page.wait_for_timeout(700)  # two quick clicks are one double click
-        x, y = middle_of(page.locator(".st-key-blocks-map").get_by_test_id("stDeckGlJsonChart"))
-        page.mouse.click(x + east, y)
-
+    click = partial(click_map, page, within=".st-key-blocks-map")
     with serving(data_dir) as url:
         visit(page, f"{url}/travel?travel.part=what-if")
         page.get_by_text("Pick blocks on a map").click()

@@ -1,13 +1,9 @@
-"""A hurried analyst, in Chromium: double clicks, and reloads in the middle of things."""
+"""A hurried analyst's double clicks, in Chromium."""
 
 import ast
-import re
-from contextlib import suppress
-from pathlib import Path
 
 import pandas as pd
 import pytest
-from playwright.sync_api import TimeoutError as PlaywrightTimeout
 from playwright.sync_api import expect
 
 from analytics.analysis.recipes import load_briefing
@@ -19,53 +15,19 @@ from analytics.store.datasets import find_dataset
 from analytics.store.nibrs import add_nibrs
 from analytics.store.series import Crime, load_lists, load_series, save_series
 from analytics.store.trips import load_trips
-from analytics.store.workspaces import all_workspaces, create_workspace
+from analytics.store.workspaces import all_workspaces
+from tests.browser.hands import (
+    CASES,
+    CLICKS,
+    button,
+    choose,
+    csv,
+    reload,
+    upload,
+)
 from tests.data.exports import NAME, add, count, crimes, halves
 from tests.helpers import SAMPLE
 from tests.live import go_to, open_part, serving, settle, tick_rows, visit
-
-CASES = pd.read_csv(SAMPLE / "solved_cases.csv")
-# The second click comes while the server works. The third comes after it, from a browser too busy to have redrawn.
-CLICKS = """async (it, busy = 700) => {
-    const sent = () => new Promise(go => setTimeout(go, 15))
-    it.focus(); it.click(); await sent(); it.click(); await sent()
-    for (const until = Date.now() + busy; Date.now() < until; );
-    it.click()
-}"""
-
-
-def upload(page, label, name, data):
-    box = page.get_by_test_id("stFileUploader").filter(has_text=label)
-    box.locator("input[type=file]").set_input_files({"name": name, "mimeType": "text/plain", "buffer": data})
-    expect(page.get_by_test_id("stMain").locator("strong").get_by_text(name, exact=True).last).to_be_visible()
-    settle(page)
-
-
-def csv(rows):
-    return rows.to_csv(index=False).encode()
-
-
-def button(page, name, at=0):
-    return page.get_by_role("button", name=name, exact=True).or_(
-        page.get_by_role("button").filter(has=page.get_by_text(name, exact=True))
-    ).filter(visible=True).nth(at)  # fmt: skip
-
-
-def choose(page, label, option):
-    """A list closes when the page scrolls under it, as it does while an expander opens."""
-    settle(page)
-    box, wanted = page.get_by_role("combobox", name=label), page.get_by_role("option", name=option).first
-    for _ in range(10):
-        box.click()
-        with suppress(PlaywrightTimeout):
-            wanted.click(timeout=5000)
-            return settle(page)
-    raise AssertionError(f"{label} does not offer {option}")
-
-
-def reload(page):
-    page.reload()
-    settle(page)
 
 
 def action_labels():
@@ -281,8 +243,7 @@ def test_a_double_click_on_any_button_that_changes_stored_data_acts_once(data_di
         page.get_by_label("Type its name").fill(NAME)
         twice("Delete for good")
         assert not all_workspaces(Catalogue(data_dir))
-    # test_hosting.py and test_incidents.py have two.
-    # Closing blocks takes clicks on streets, and changes only a setting.
+    # test_hosting.py, test_incidents.py and test_travel.py have three.
     # The last two only show or derive things afresh.
     elsewhere = {
         "Create workspace",
@@ -293,109 +254,6 @@ def test_a_double_click_on_any_button_that_changes_stored_data_acts_once(data_di
         "Look them up",
     }
     assert action_labels() - pressed == elsewhere
-
-
-def test_a_reload_in_the_middle_of_any_task_loses_nothing(data_dir, new_tab):
-    page = new_tab(height=1400)
-    with serving(data_dir) as url:
-        # A first import, with a question answered and a name typed. The last reload is in the middle of storing it.
-        visit(page, f"{url}/data")
-        rows = pd.read_csv(SAMPLE / "incidents.csv.gz", dtype=str).tail(1500)
-        upload(page, "Incident file", "export.csv", csv(rows))
-        page.get_by_label("Name of the new dataset").fill("Mine")
-        page.keyboard.press("Enter")
-        choose(page, "Count (-1 retracts)", "beat")
-        reload(page)
-        expect(page.get_by_role("combobox", name="Count (-1 retracts)")).to_have_value("beat")
-        page.get_by_test_id("stSelectbox").filter(has_text="Count (-1").get_by_role(
-            "button", name="Clear"
-        ).click()
-        expect(page.get_by_label("Name of the new dataset")).to_have_value("Mine")
-        settle(page)
-        with Catalogue(data_dir).transaction() as busy:
-            busy.execute("BEGIN IMMEDIATE")
-            button(page, "Import").click()
-            expect(page.get_by_text("Saving…")).to_be_visible()
-            page.reload()
-            expect(page.get_by_text("Saving…")).to_be_visible()
-        expect(page.get_by_text("Mine has 1,")).to_be_visible()
-        (workspace,) = all_workspaces(Catalogue(data_dir))
-
-        open_part(page, "Map layers")
-        upload(page, "Boundary", "beats.geojson", (SAMPLE / "beats.geojson").read_bytes())
-        reload(page)
-        expect(button(page, "Add layer")).to_be_visible()
-
-        # Crimes ticked under two filters, then addresses and a decay.
-        go_to(page, "Offender profile")
-        tick_rows(page, 2)
-        choose(page, "Offenses", "Robbery")
-        page.keyboard.press("Escape")
-        page.get_by_test_id("stDataFrame").first.click(position={"x": 16, "y": 50 + 33 * 3}, delay=100)
-        expect(page.get_by_text("3 crimes, not saved")).to_be_visible()
-        open_part(page, "Addresses")
-        upload(page, "Addresses", "list.csv", b"name,lon,lat\nThe garage,-101.53,42.392\n")
-        button(page, "Rank them").click()
-        page.get_by_text("Expert settings").click()
-        choose(page, "Decay", "Lognormal")
-        reload(page)
-        expect(page.get_by_text("The garage ranks first")).to_be_visible()
-
-        go_to(page, "Jurisdictions")
-        upload(page, "NIBRS", "state.zip", (SAMPLE / "nibrs_synthetic.zip").read_bytes())
-        reload(page)
-        expect(button(page, "Add")).to_be_visible()
-
-        go_to(page, "Travel demand")
-        upload(page, "Solved cases", "solved.csv", csv(CASES[:500]))
-        reload(page)
-        upload(page, "Zones", "zones.geojson", (SAMPLE / "zones.geojson").read_bytes())
-        reload(page)
-        button(page, "Use these solved cases and zones").click()
-        settle(page)
-        open_part(page, "What if")
-        page.get_by_role("spinbutton", name="New value").fill("600")
-        page.keyboard.press("Enter")
-        button(page, "Apply").click()
-        expect(page.get_by_text("With dwellings at 600")).to_be_visible()
-
-        # A note that is typed and not entered is in the download.
-        go_to(page, "Briefing")
-        for box, note in (("Your opening note", "Opening words"), ("Your note", "On the figures")):
-            page.get_by_role("textbox", name=box).first.fill(note)
-        with page.context.expect_event("download") as download:
-            page.get_by_role("link", name="Download the briefing").click()
-        html = Path(download.value.path()).read_text(encoding="utf-8")
-        assert "Opening words" in html and "On the figures" in html
-
-    # Next week: another start, and plain addresses.
-    with serving(data_dir) as url:
-        visit(page, f"{url}/profile?profile.part=addresses")
-        expect(page.get_by_text("3 crimes, not saved")).to_be_visible()
-        expect(page.get_by_text("The garage ranks first")).to_be_visible()
-        assert "profile.decay=lognormal" in page.url
-        visit(page, f"{url}/travel?travel.part=what-if")
-        expect(page.get_by_text("With dwellings at 600")).to_be_visible()
-    assert not workspace.items("areas") and not workspace.items("nibrs")
-
-
-def test_workspaces_of_one_name_stay_apart(workspace, data_dir, new_tab):
-    page, other = new_tab(), create_workspace(workspace.catalogue, "Other")
-    workspace.catalogue.run("UPDATE workspaces SET name = 'Same'")  # as format 1 allowed
-    with serving(data_dir) as url:
-        for each, incidents in ((workspace, 20), (other, 30)):
-            add(each, crimes(0, incidents))
-            visit(page, f"{url}/s/{links.owner_token(each)}")
-        seen = set()
-        for label in ("Same", "Same (2)"):
-            visit(page, f"{url}/data")
-            choose(page, "Workspace", re.compile(f"^{re.escape(label)}$"))
-            sentence = page.get_by_text(f"{NAME} has").inner_text()
-            for name in ("Map layers", "Incidents"):
-                open_part(page, name)
-            expect(page.get_by_text(sentence)).to_be_visible()
-            seen.add(sentence)
-        assert len(seen) == 2
 
 
 @pytest.mark.parametrize("address", ["/overview", "/", "/no-such-page"])
