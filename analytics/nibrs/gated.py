@@ -13,10 +13,9 @@ from analytics.nibrs.methods.matrix import Matrix
 from analytics.nibrs.methods.results import Clusters, Profiles, Ranking, has_enough_events
 from analytics.nibrs.options import NibrsOptions
 from analytics.nibrs.run import grouping
-from analytics.nibrs.run import standing as standings
 from analytics.nibrs.run.counting import chosen_files, stored_matrix
 from analytics.nibrs.run.ranking import choose_target, rank, with_rates
-from analytics.nibrs.run.standing import Standing
+from analytics.nibrs.run.standing import Standing, stored_standing
 from analytics.nibrs.views.tables import unknown_shares
 from analytics.store.items import Item
 
@@ -88,10 +87,8 @@ def clusters(
 
 @gated
 def standing(context: Context, gate: Gate, options: NibrsOptions) -> Standing:
-    stored = chosen_files(context, options.files)
-    found = standings.standing(
-        stored_matrix(context, options).agencies, standings.stored_figures(stored), options, gate
-    )
+    whole, stored = stored_matrix(context, options), chosen_files(context, options.files)
+    found = stored_standing(whole, stored, replace(options, charted=None), gate)
     return replace(found, agencies=_agencies(gate, found.agencies))
 
 

@@ -31,12 +31,18 @@ from analytics.profile.run.stored import (
 )
 from analytics.profile.views import addresses, charts, diagnosis, sentences
 from analytics.profile.views.files import profile_downloads
-from analytics.profile.views.maps import pattern_layers, pattern_shapes, profile_focus, profile_layers
+from analytics.profile.views.maps import (
+    crime_points,
+    pattern_layers,
+    pattern_shapes,
+    profile_focus,
+    profile_layers,
+)
 from analytics.profile.views.sentences import decay_text, pattern_notes, pattern_sentence
 from analytics.render.colors import GRAY
 from analytics.render.exports import Download, layer_downloads, table_download, zip_bytes
 from analytics.render.finding import Finding
-from analytics.render.maps import Features, Map
+from analytics.render.maps import Map
 from analytics.store.incidents import Incidents
 from analytics.store.items import Item
 from analytics.store.layers import load_centerlines
@@ -56,9 +62,8 @@ def crime_label(number: int, crime: Crime) -> str:
 def profile_map(context: Context, options: SeriesOptions) -> Map:
     profile, crimes = profile_of(context, options), options.series.load(context)
     layers = profile_layers(profile, [crime_label(at + 1, crimes[at]) for at in profile.used])
-    off = [crimes[at] for at in options.series.switched_off(crimes) if crimes[at].lon is not None]
-    lon, lat = np.array([(crime.lon, crime.lat) for crime in off], float).reshape(-1, 2).T
-    layers.insert(2, Features.points("Switched off", lon, lat, color=GRAY))
+    off = (crimes[at] for at in options.series.switched_off(crimes))
+    layers.insert(2, crime_points("Switched off", off, color=GRAY))
     return Map(layers, backdrop(context), profile_focus(profile))
 
 

@@ -76,10 +76,9 @@ def counts(file: File, offenses: Sequence[str], attributes: pd.DataFrame) -> pd.
 
 
 def offense_counts(file: File, per_victim: Sequence[str], per_vehicle: str) -> pd.DataFrame:
-    """A zip's `count` and `cleared` by `ori` and `code`, without zeros. `cleared` is NaN if it has no arrests."""
+    """A zip's `count` and `cleared` by `ori` and `code`, without zeros. A table that it lacks counts as empty."""
     ids = pa.array([], pa.int64())
     blank = {"cleared": pa.table({"incident": ids}), "vehicles": pa.table({"incident": ids, "stolen": ids})}
-    found = sql.query(
+    return sql.query(
         "nibrs/offense_counts", {**blank, **file.files}, per_victim=list(per_victim), per_vehicle=per_vehicle
     )
-    return found if "cleared" in file.files else found.assign(cleared=float("nan"))

@@ -51,7 +51,7 @@ def zones(context: Context, gate: Gate, options: TravelOptions) -> Zones:
     """A grid's outline follows the outermost crimes, so its squares with few have no shape."""
     inputs = _sources(context, gate, options)
     setup = stages.set_up(inputs, options)
-    if inputs.used(Stage.SETUP, options).zones:
+    if not inputs.grid_m(options):
         return setup.zones
     thin = gate.is_few(setup.observed().destinations)
     return replace(setup.zones, polygons=np.where(thin, shapely.Polygon(), setup.zones.outlines))

@@ -7,22 +7,8 @@ Source: the FBI's state downloads, whose NIBRS_OFFENSE_TYPE table says what each
 import re
 
 PER_VICTIM = (
-    "09A",
-    "09B",
-    "09C",
-    "100",
-    "11A",
-    "11B",
-    "11C",
-    "11D",
-    "13A",
-    "13B",
-    "13C",
-    "36A",
-    "36B",
-    "64A",
-    "64B",
-)
+    "09A", "09B", "09C", "100", "11A", "11B", "11C", "11D", "13A", "13B", "13C", "36A", "36B", "64A", "64B",
+)  # fmt: skip
 PER_VEHICLE = "240"
 JUSTIFIABLE = "09C"  # reported, but no crime
 PERSONS, PROPERTY, SOCIETY = (f"All crimes against {whom}" for whom in ("persons", "property", "society"))

@@ -12,6 +12,7 @@ from analytics.core.privacy import OPEN, Gate
 from analytics.errors import InputError
 from analytics.nibrs.methods import peers
 from analytics.nibrs.methods.attributes import ALL, OFFENSE
+from analytics.nibrs.methods.matrix import Matrix
 from analytics.nibrs.methods.offenses import PER_VEHICLE, PER_VICTIM, TOTALS, against, totals_with
 from analytics.nibrs.options import NibrsOptions
 from analytics.nibrs.run.agencies import find_agency, roster_of
@@ -60,8 +61,14 @@ def offense_figures(files: Sequence[File]) -> pd.DataFrame:
 
 
 @cached
-def stored_figures(files: tuple[Item, ...]) -> pd.DataFrame:
+def _stored_figures(files: tuple[Item, ...]) -> pd.DataFrame:
     return offense_figures(files)
+
+
+@cached
+def stored_standing(matrix: Matrix, files: tuple[Item, ...], options: NibrsOptions, gate: Gate) -> Standing:
+    """The page's settings and both its findings ask for it."""
+    return standing(matrix.agencies, _stored_figures(files), options, gate)
 
 
 def _zip_counts(file: File, oris: pd.Index, names: dict[str, str]) -> pd.DataFrame:

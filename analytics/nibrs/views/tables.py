@@ -54,8 +54,9 @@ def matrix_table(matrix: Matrix) -> pd.DataFrame:
         ["ORI", "Agency", "State", "County", "Population", "Months", "Incidents"], axis=1
     )
     counts = matrix.counts.drop(columns=ALL).astype("Int64")
-    counts.columns = matrix.labels(list(counts))
-    counts.columns = [f"{label} (count)" if label in described else label for label in counts]
+    counts.columns = [
+        f"{label} (count)" if label in described else label for label in matrix.labels(list(counts))
+    ]
     return pd.concat([described.convert_dtypes(), counts.reset_index(drop=True)], axis=1)
 
 

@@ -16,6 +16,7 @@ from analytics.analysis.gazetteer import placed_in
 from analytics.core import words
 from analytics.errors import InputError
 from analytics.profile.findings import CRIME_DETAILS, HEADERS
+from analytics.profile.views.maps import crime_points
 from analytics.profile.widgets import picked
 from analytics.reading import ReadOptions, Table, read_incidents
 from analytics.render.colors import GREEN, RED
@@ -88,7 +89,11 @@ def _on_map(context: Context, members: Crimes) -> None:
         for row in rows[list(CRIME_DETAILS)].to_numpy(object)
     ]
     points = Features.points("Incidents", rows.lon, rows.lat, size=4, opacity=0.7, tips=tips)
-    layers = [points, _marks("In the series", members, GREEN), _marks("Picked", picked.crimes(), RED)]
+    layers = [
+        points,
+        crime_points("In the series", members, color=GREEN, size=8),
+        crime_points("Picked", picked.crimes(), color=RED, size=8),
+    ]
 
     def toggle(clicked: Sequence[pointer.Point], pixel_m: float) -> None:
         gaps_m = np.hypot(*Projection(*clicked[0]).to_meters(rows.lon, rows.lat).T)
@@ -103,22 +108,15 @@ def _on_map(context: Context, members: Crimes) -> None:
         show.map(Map(layers, backdrop(context), extent(rows.lon, rows.lat)), context, "pick")
 
 
-def _marks(title: str, crimes: Crimes, color: str) -> Features:
-    lon, lat = np.array([(c.lon, c.lat) for c in crimes if c.lon is not None], float).reshape(-1, 2).T
-    return Features.points(title, lon, lat, color=color, size=8)
-
-
 def _by_number(context: Context) -> None:
     """The box lists the numbers of all the picked crimes, so what it says is the series."""
 
-    def named(text: str) -> Crimes:
-        return crimes_of(find_cases(context.incidents, text)[0])
-
     def keep(text: str) -> None:
+        rows, missing = find_cases(context.incidents, text)
+        found, before = crimes_of(rows), crimes_of(find_cases(context.incidents, picked.numbers())[0])
         # A crime from a file has a number that the dataset may lack.
-        found, missing = find_cases(context.incidents, text)
         numbered = (crime for crime in picked.crimes() if crime.id and crime.id not in missing)
-        picked.setting([*numbered, *named(picked.numbers()), *crimes_of(found)], crimes_of(found), text)
+        picked.setting([*numbered, *before, *found], found, text)
 
     label = "Case numbers, one to a line or with commas"
     actions.text(st.text_area, label, text := picked.numbers(), keep, key="case numbers", max_chars=20_000)

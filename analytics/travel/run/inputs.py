@@ -86,6 +86,10 @@ class TravelInputs:
         routed = stage >= Stage.ASSIGNMENT or (stage >= Stage.DISTRIBUTION and options.distance == "streets")
         return replace(self, streets=self.streets if routed else None, factors=None)
 
+    def grid_m(self, options: TravelOptions) -> float | None:
+        """The size of the squares, unless the zones are a file's."""
+        return None if self.used(Stage.SETUP, options).zones else options.grid_m or GRID_M
+
     def trip_rows(self) -> Trips:
         return load_trips(self.trips) if isinstance(self.trips, Item) else self.trips
 
@@ -161,8 +165,7 @@ def _graph(streets: Item | Streets) -> StreetGraph:
 
 def _zones(inputs: TravelInputs, options: TravelOptions) -> Zones:
     if inputs.zones is None:
-        cell_m = GRID_M if options.grid_m is None else options.grid_m
-        zones = grid_zones(inputs.trip_rows().rows, cell_m)
+        zones = grid_zones(inputs.trip_rows().rows, options.grid_m or GRID_M)
     else:
         zones = load_zones(inputs.zones) if isinstance(inputs.zones, Item) else inputs.zones
     if not 2 <= len(zones) <= MOST_ZONES:

@@ -93,6 +93,8 @@ def closed_links(inputs: TravelInputs, options: TravelOptions) -> Flags:
 
 def links_at(graph: StreetGraph, places: Sequence[tuple[float, float]]) -> Ints:
     """The link at each longitude and latitude."""
+    if not places:  # which spares indexing the streets
+        return np.zeros(0, int)
     xy = graph.projection.to_meters(*np.reshape(places, (-1, 2)).T)
     known = np.asarray(np.isfinite(xy).all(axis=1))
     spots = graph.snap(np.where(known[:, None], xy, 0))

@@ -4,7 +4,7 @@ from typing import Any
 
 from analytics.travel.options import Stage, TravelOptions
 from analytics.travel.run import stages
-from analytics.travel.run.inputs import GRID_M, TravelInputs
+from analytics.travel.run.inputs import TravelInputs
 from analytics.travel.run.scenario import what_if
 from analytics.travel.views.streets import route_table
 
@@ -18,7 +18,7 @@ def _setup(inputs: TravelInputs, options: TravelOptions) -> dict[str, Any]:
     total = setup.matrix.cells.freq.sum()
     return {
         "zones": len(setup.zones),
-        "grid_km": None if inputs.used(Stage.SETUP, options).zones else (options.grid_m or GRID_M) / 1000,
+        "grid_km": (grid_m := inputs.grid_m(options)) and grid_m / 1000,
         "destination_zones": int(setup.is_destination.sum()),
         "observed_trips": total,
         "observed_external_trips": setup.matrix.inbound().sum() + setup.matrix.outbound().sum(),

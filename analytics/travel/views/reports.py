@@ -14,7 +14,7 @@ from analytics.travel.methods.gravity import Impedance
 from analytics.travel.methods.regression import KEEP_P, LOW_TOLERANCE
 from analytics.travel.options import CONSTRAINTS, MODELS, WAYS, Stage, TravelOptions
 from analytics.travel.run import stages
-from analytics.travel.run.inputs import GRID_M, TravelInputs
+from analytics.travel.run.inputs import TravelInputs
 from analytics.travel.run.scenario import what_if
 from analytics.travel.views.streets import assignment, route_warnings
 
@@ -31,9 +31,9 @@ def report(
 
 def grid_remark(inputs: TravelInputs, options: TravelOptions, units: Units) -> str:
     """Nothing, if the zones are a file's."""
-    if inputs.used(Stage.SETUP, options).zones:
+    if not (grid_m := inputs.grid_m(options)):
         return ""
-    said = f"The zones are a grid of squares {units.distance(options.grid_m or GRID_M)} wide, named by row and column."
+    said = f"The zones are a grid of squares {units.distance(grid_m)} wide, named by row and column."
     why = " It was made automatically, for want of a zones file, and another size would give other results."
     return said + why * (not options.grid_m)
 

@@ -12,7 +12,7 @@ import streamlit as st
 from analytics.analysis.backdrop import backdrop
 from analytics.analysis.context import Context
 from analytics.errors import InputError
-from analytics.render.maps import Map
+from analytics.render.maps import Features, Map
 from analytics.travel.options import (
     Change,
     Stage,
@@ -22,7 +22,7 @@ from analytics.travel.options import (
 from analytics.travel.run import stages
 from analytics.travel.run.inputs import TravelInputs
 from analytics.travel.run.scenario import closed_links, links_at, what_if
-from analytics.travel.views.maps import closures, link_values
+from analytics.travel.views.maps import busiest, closures, link_lines, link_values
 from analytics.travel.widgets import draft
 from analytics.web import actions, controls, pointer, show
 from analytics.web.form import Form
@@ -86,9 +86,7 @@ def _closed_blocks(plan: TravelOptions, inputs: TravelInputs) -> None:
 def _map(context: Context, plan: TravelOptions, inputs: TravelInputs) -> None:
     graph, closed, routing = inputs.graph(), closed_links(inputs, plan), stages.assign(inputs, plan)
     # It keeps the first view's bounds, or it would jump with each click.
-    focus = Map(
-        [link_values("", graph, inputs.link_names(), routing.loads.volume)], backdrop(context)
-    ).bounds()
+    focus = Map([Features("", link_lines(graph, busiest(routing.loads.volume)))], backdrop(context)).bounds()
     with suppress(InputError):  # the finding says why, and a click may mend it
         routing = what_if(inputs, plan).routing or routing
     loads = link_values("Trips along the street", graph, inputs.link_names(), routing.loads.volume * ~closed)
