@@ -1,13 +1,17 @@
 """What the browser tests do to a page."""
 
+import io
+import time
 from contextlib import suppress
 
+import numpy as np
 import pandas as pd
+from PIL import Image
 from playwright.sync_api import TimeoutError as PlaywrightTimeout
 from playwright.sync_api import expect
 
 from tests.helpers import SAMPLE
-from tests.live import settle
+from tests.live import PATIENCE_S, settle
 
 CASES = pd.read_csv(SAMPLE / "solved_cases.csv")
 # The second click comes while the server works. The third comes after it, from a browser too busy to have redrawn.
@@ -58,6 +62,20 @@ def says(page, text):
     settle(page)
 
 
+def eventually(page, holds):
+    """A map loads and draws after its page has run, and takes as long as the machine makes it."""
+    deadline = time.monotonic() + PATIENCE_S
+    while not holds():
+        assert time.monotonic() < deadline
+        page.wait_for_timeout(200)
+
+
+def map_colors(page):
+    """The map's red, green and blue, each by row and column."""
+    picture = Image.open(io.BytesIO(page.get_by_test_id("stDeckGlJsonChart").screenshot()))
+    return np.asarray(picture.convert("RGB"), int).transpose(2, 0, 1)
+
+
 def middle_of(locator):
     locator.scroll_into_view_if_needed()
     box = locator.bounding_box()
@@ -66,8 +84,10 @@ def middle_of(locator):
 
 def click_map(page, east=0, south=0, within=None):
     """So many pixels from its middle. `within` selects the map's container, on a page with several."""
+    chart = (page.locator(within) if within else page).get_by_test_id("stDeckGlJsonChart")
+    chart.get_by_test_id("stDeckGlJsonChartZoomButton").first.wait_for(state="attached")
     page.wait_for_timeout(700)  # two quick clicks are one double click
-    x, y = middle_of((page.locator(within) if within else page).get_by_test_id("stDeckGlJsonChart"))
+    x, y = middle_of(chart)
     page.mouse.click(x + east, y + south)
 
 

@@ -16,6 +16,7 @@ from analytics.reading import read_incidents
 from analytics.store import links
 from analytics.store.datasets import add_export
 from analytics.store.workspaces import rename_workspace
+from tests.browser.hands import eventually, map_colors
 from tests.helpers import marked_rows
 from tests.live import go_to, serving, visit
 
@@ -79,10 +80,7 @@ def test_users_text_stays_text_and_tiles_wait_for_a_click(workspace, data_dir, n
 
         with page.expect_response(lambda response: response.url.startswith(tiles)):
             page.get_by_text("Street map", exact=True).click()
-        page.wait_for_timeout(2000)
-        picture = Image.open(io.BytesIO(page.get_by_test_id("stDeckGlJsonChart").screenshot())).convert("RGB")
-        red, green, _ = picture.getpixel((30, 30))
-        assert green > red + 40
+        eventually(page, lambda: (corner := map_colors(page)[:, 30, 30])[1] > corner[0] + 40)
         assert workspace.preferences()["street_map"]
     assert not trouble
 
@@ -96,11 +94,16 @@ def test_tiles_line_up_with_our_layers_and_credit_their_makers(workspace, data_d
     page = new_tab(height=1200)
 
     def middle(marked):
-        page.wait_for_timeout(2500)
-        shot = page.get_by_test_id("stDeckGlJsonChart").screenshot()
-        red, green, blue = np.asarray(Image.open(io.BytesIO(shot)).convert("RGB"), int).transpose(2, 0, 1)
-        band = marked(red, green, blue)[len(red) // 6 : len(red) // 2]
-        return np.argwhere(band).mean(axis=0)
+        """Of the marked pixels, once they are drawn and hold still."""
+        seen = []
+
+        def still():
+            marks = marked(*map_colors(page))
+            seen.append(np.argwhere(marks[len(marks) // 6 : len(marks) // 2]))
+            return len(seen) > 2 and len(seen[-1]) and np.array_equal(seen[-1], seen[-3])
+
+        eventually(page, still)
+        return seen[-1].mean(axis=0)
 
     with serving(data_dir, "--tiles-url", stand_in[0] + "/{z}/{x}/{y}.png") as url:
         visit(page, f"{url}/s/{links.owner_token(workspace)}")

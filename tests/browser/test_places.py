@@ -1,12 +1,10 @@
 """Names, numbers and the base map, in Chromium."""
 
-import io
 import re
 
 import numpy as np
 import pandas as pd
 import pytest
-from PIL import Image
 from playwright.sync_api import expect
 
 from analytics.analysis.context import Context
@@ -14,7 +12,17 @@ from analytics.reading import read_incidents
 from analytics.store import links
 from analytics.store.datasets import add_export, find_dataset
 from analytics.store.layers import add_layer
-from tests.browser.hands import button, choose, click_map, click_table, reload, says, upload
+from tests.browser.hands import (
+    button,
+    choose,
+    click_map,
+    click_table,
+    eventually,
+    map_colors,
+    reload,
+    says,
+    upload,
+)
 from tests.helpers import real_data
 from tests.live import go_to, open_part, serving, settle, visit
 from tests.places.grid import PLANE, centerlines, crimes, pile
@@ -35,10 +43,17 @@ def town(workspace):
 def test_a_row_is_shown_on_the_map_and_the_map_finds_its_row(town, data_dir, new_tab):
     page, fetched = new_tab(height=1400), []
     page.context.on("response", lambda answer: fetched.append(answer) if "/base-map/" in answer.url else None)
+
+    def marked_at_the_middle():
+        red, green, _ = map_colors(page)
+        row, column = np.array(red.shape) // 2
+        return (green > red + 80)[row - 2 : row + 3, column - 15 : column + 15].any()
+
     with serving(data_dir) as url:
         visit(page, f"{url}/s/{links.owner_token(town)}")
         go_to(page, "Hot streets")
-        page.wait_for_timeout(1500)
+        eventually(page, lambda: fetched)
+        settle(page)
         sent = len(fetched)
         page.get_by_role("spinbutton", name="Places listed").fill("1")
         page.keyboard.press("Enter")
@@ -55,14 +70,7 @@ def test_a_row_is_shown_on_the_map_and_the_map_finds_its_row(town, data_dir, new
         settle(page)
         click_table(page, 150, 50)
         expect(picked).to_contain_text("1. Cedar St")
-        page.wait_for_timeout(2000)
-        pixels = np.asarray(
-            Image.open(io.BytesIO(page.get_by_test_id("stDeckGlJsonChart").screenshot())).convert("RGB"), int
-        )
-        middle = pixels[
-            len(pixels) // 2 - 2 : len(pixels) // 2 + 3, pixels.shape[1] // 2 - 15 : pixels.shape[1] // 2 + 15
-        ]
-        assert (middle[..., 1] > middle[..., 0] + 80).any()
+        eventually(page, marked_at_the_middle)
         button(page, "See its incidents").click()
         says(page, re.compile(r"\d+ incidents match"))
 
@@ -75,7 +83,6 @@ def test_an_address_is_placed_by_a_click_and_remembered(town, data_dir, new_tab)
         button(page, "See the addresses").click()
         says(page, "Unplaced addresses")
         click_table(page, 40, 50)
-        page.get_by_test_id("stDeckGlJsonChartZoomButton").first.wait_for(state="attached")
         click_map(page)
         says(page, "Placed Quick Stop")
         reload(page)

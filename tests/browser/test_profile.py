@@ -14,14 +14,9 @@ def test_clicks_pick_and_drop_crimes_and_a_clicked_address_is_saved_with_the_ser
     workspace, data_dir, new_tab
 ):
     spots = [(0, 0), (0.01, 0.004), (-0.01, 0.004), (0.004, -0.004), (-0.004, -0.004)]
-    rows = pd.DataFrame(spots, columns=["lon", "lat"]).add((-90.2, 38.6))
+    rows = pd.DataFrame(spots, columns=["lon", "lat"]).add([-90.2, 38.6])
     add(workspace, rows.assign(case=[f"25-100{at}" for at in range(5)], date="2025-03-14"))
     page = new_tab(height=1400)
-
-    def click_middle(frame):
-        page.locator(frame).get_by_test_id("stDeckGlJsonChartZoomButton").first.wait_for(state="attached")
-        click_map(page, within=frame)
-
     with serving(data_dir) as url:
         visit(page, f"{url}/s/{owner_token(workspace)}")
         visit(page, f"{url}/profile?profile.pick.part=By+case+number")
@@ -31,10 +26,10 @@ def test_clicks_pick_and_drop_crimes_and_a_clicked_address_is_saved_with_the_ser
         open_part(page, "On the map")
         expect(page.locator(".st-key-picking-map").get_by_text("Picked")).to_be_visible()
         for count in (4, 3, 4):
-            click_middle(".st-key-picking-map")
+            click_map(page, within=".st-key-picking-map")
             says(page, f"{count} crimes, not saved")
         open_part(page, "Addresses")
-        click_middle(".st-key-address-map")
+        click_map(page, within=".st-key-address-map")
         says(page, "ranks first of 1")
         button(page, "Save series").click()
         page.get_by_label("Name", exact=True).fill("Quarry")

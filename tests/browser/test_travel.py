@@ -58,7 +58,6 @@ def test_a_click_on_the_map_closes_a_block_and_another_reopens_only_that_one(dat
     with serving(data_dir) as url:
         visit(page, f"{url}/travel?travel.part=what-if")
         page.get_by_text("Pick blocks on a map").click()
-        page.get_by_test_id("stDeckGlJsonChartZoomButton").first.wait_for(state="attached")
         click(0)
         says(page, "With 1 block closed")
         click(-90)
