@@ -46,6 +46,11 @@ from analytics.nibrs.views.report import full_report
 from analytics.overview import run as overview
 from analytics.overview import views as periods
 from analytics.overview.options import OverviewOptions
+from analytics.patterns.options import ReplayOptions, ScanOptions
+from analytics.patterns.run.alerts import scan_warnings, scanned
+from analytics.patterns.run.replay import replay
+from analytics.patterns.views.sentences import record_sentence, summary
+from analytics.patterns.views.tables import alert_layer
 from analytics.places import views as named
 from analytics.places.options import StreetOptions
 from analytics.places.run import hot_streets as ranking
@@ -54,7 +59,9 @@ from analytics.profile.methods import diagnostics
 from analytics.profile.options import MethodOptions, PatternOptions, ProfileOptions
 from analytics.profile.run import pattern, profiles
 from analytics.profile.run.inputs import ProfileInputs
+from analytics.profile.run.next_crime import next_from_files
 from analytics.profile.views import diagnosis, files, sentences
+from analytics.profile.views import next_crime as ahead
 from analytics.reading import Source
 from analytics.reading.nibrs import read_nibrs
 from analytics.reading.options import DEFAULTS, FileOptions, ReadOptions, TripFileOptions
@@ -144,6 +151,22 @@ def repeat_addresses(data: Data, **filter: Any) -> Answer:
     return Answer(f"These {len(table)} places had {table['share'].sum():.0%} of the incidents.", table)
 
 
+def patterns(data: Data, **options: Any) -> Answer:
+    """The alerts, as circles. `result.weaker` has the clusters that are not."""
+    incidents, asked = _asked(data, ScanOptions, options)
+    found, gazetteer = scanned(incidents, asked), gazetteer_of(incidents)
+    layer = alert_layer(found.alerts, gazetteer)
+    return Answer(
+        " ".join([summary(found), *layer["sentence"]]), layer, found, scan_warnings(incidents, found)
+    )
+
+
+def track_record(data: Data, **options: Any) -> Answer:
+    """The scan in past weeks, and what followed its alerts."""
+    found = replay(*_asked(data, ReplayOptions, options))
+    return Answer(record_sentence(found), found.weeks, found)
+
+
 def hot_spots(
     data: Data,
     *,
@@ -224,6 +247,22 @@ def profile(
         found,
         found.warnings,
     )
+
+
+def next_crime(
+    series: Data, *, solved: Source | None = None, zones: Source | None = None, usual: Data | None = None,
+    **options: Any,
+) -> Answer:  # fmt: skip
+    """The areas for a series' next crime. `usual` are the city's incidents."""
+    filter, reading, roles = sort_out(options, Filter, FileOptions, TripFileOptions)
+    incidents, whole = (
+        incidents_from(series, filter=_filter(filter)),
+        None if usual is None else incidents_from(usual),
+    )
+    inputs = ProfileInputs.read(solved, zones, None, ReadOptions(**reading), TripFileOptions(**roles))
+    found, gazetteer = next_from_files(incidents, inputs, whole), gazetteer_of(whole or incidents)
+    said = [ahead.sentence(found, gazetteer), *ahead.points(found, gazetteer)]
+    return Answer(" ".join(said), ahead.areas_layer(found), found, ahead.warnings(found))
 
 
 def diagnose(

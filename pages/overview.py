@@ -1,8 +1,11 @@
 """The weekly picture, where a workspace opens."""
 
+import streamlit as st
+
 from analytics.analysis import gated
 from analytics.overview import findings
 from analytics.overview.options import OverviewOptions
+from analytics.patterns.widgets import mention
 from analytics.web import controls, page, show
 from analytics.web.form import Form
 
@@ -17,8 +20,13 @@ match controls.tabs(PARTS | DETAILED_PARTS if context.detail else PARTS, key="ov
     case "summary":
         panels = [findings.headline, findings.density, findings.weekly]
         # Without days the first panel can only say why it is missing, so it goes last.
-        for analysis in panels if has.days else [*panels[1:], panels[0]]:
+        first, *rest = panels if has.days else [*panels[1:], panels[0]]
+        show.finding(first, context, form.options)
+        alerts = st.container()
+        for analysis in rest:
             show.finding(analysis, context, form.options)
+        with alerts:  # last, so that nothing waits for the scan
+            mention(context)
     case "table":
         form.rest("compare_days")
         show.finding(findings.table, context, form.options)

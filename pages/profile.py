@@ -5,13 +5,19 @@ from dataclasses import replace
 import streamlit as st
 
 from analytics.profile import findings
-from analytics.profile.run.stored import SeriesChoice, SeriesOptions
+from analytics.profile.run.stored import SeriesOptions
 from analytics.profile.widgets import lists, parts, series
 from analytics.profile.widgets.parts import expert_options
 from analytics.web import access, controls, page, show
 from analytics.web.form import Form
 
-SHARED = {"search": "Search areas", "crimes": "Crimes", "compare": "Compare methods", "pattern": "Pattern"}
+SHARED = {
+    "search": "Search areas",
+    "next": "Next crime",
+    "crimes": "Crimes",
+    "compare": "Compare methods",
+    "pattern": "Pattern",
+}
 # A viewer is shown the linked series, and nothing of other offenders.
 OWN = {"addresses": "Addresses", "solved": "Solved cases", "accuracy": "Accuracy"}
 
@@ -30,10 +36,7 @@ else:
     first, second, third = st.columns(3)
     with first:
         name = series.series_name(context)
-    chosen: SeriesChoice | None = SeriesChoice(name)
-    if name == series.NEW:
-        chosen = SeriesChoice(crimes=crimes) if (crimes := series.draft(context)) else None
-    if chosen:
+    if chosen := series.chosen(context, name):
         with second:
             chosen = series.with_switches(context, chosen)
     if part == "pattern":
@@ -44,6 +47,8 @@ else:
         options = replace(expert_options(context, form), series=chosen)
         if part == "search":
             show.finding(findings.search_areas, context, options)
+        elif part == "next":
+            show.finding(findings.next_crime, context, options)
         elif part == "crimes":
             show.finding(findings.influence, context, options)
             series.changes(context, chosen)

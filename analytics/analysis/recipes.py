@@ -1,6 +1,6 @@
 """A briefing: chosen findings, kept as recipes, so that each printing has the latest data."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -10,14 +10,18 @@ from pydantic import TypeAdapter
 
 from analytics.analysis.context import Context
 from analytics.analysis.gated import selection
-from analytics.analysis.register import FILTERED, Analysis, analysis_named
+from analytics.analysis.register import Analysis, analysis_named
+from analytics.analysis.series import SeriesChoice
 from analytics.core.filter import NO_DATES, Filter
 from analytics.core.options import Options
 from analytics.errors import InputError
 from analytics.store.incidents.lookup import usual_geography
+from analytics.store.series import KIND as SERIES
+from analytics.store.series import text_of
 from analytics.store.workspace import Workspace
 
 _KIND, _NAME = "briefing", "Briefing"
+HANDLING = "For law enforcement use only. Not for release to the public."
 
 
 @dataclass(frozen=True)
@@ -59,6 +63,8 @@ class Briefing:
     title: str = "Crime briefing"
     note: str = ""
     entries: tuple[Entry, ...] = ()
+    handling: str = ""  # a notice on every page
+    compact: bool = False  # for a page or two: small maps, short tables, and no charts or sources
 
     @property
     def ids(self) -> list[str]:
@@ -79,7 +85,7 @@ class Briefing:
         dropped = NO_DATES if filter.given.keys() & NO_DATES.keys() else ()
         entries = (
             replace(each, filter=each.filter.without(*dropped).narrowed(filter))
-            if each.analysis.feature in FILTERED
+            if each.analysis.filtered
             else each
             for each in self.entries
         )
@@ -102,6 +108,7 @@ def standard_briefing(workspace: Workspace, filter: Filter = Filter()) -> Briefi
     daily = has.dated and not has.by_month
     parts = [
         (daily, Entry("overview.headline", everything, {})),
+        (daily and has.located, Entry("patterns.alerts", everything, {})),
         (daily, Entry("overview.table", everything, {})),
         (daily and has.in_areas, Entry("overview.table", everything, {"by": "area"})),
         (has.dated, Entry("overview.weekly", everything, {})),
@@ -109,6 +116,33 @@ def standard_briefing(workspace: Workspace, filter: Filter = Filter()) -> Briefi
         (daily and has.located, Entry("forecast.hot_spots", everything, {})),
     ]
     return Briefing(entries=tuple(entry for possible, entry in parts if possible))
+
+
+def bulletin(
+    context: Context, series: SeriesChoice, title: str = "", columns: Sequence[str] = ()
+) -> Briefing:
+    """A series, with where and when it may strike next. A saved one brings its name and the analyst's text."""
+    item = context.workspace.item(SERIES, series.name) if series.name else None
+    data, chosen = (
+        Filter(dataset=context.filter.dataset),
+        {"series": TypeAdapter(SeriesChoice).dump_python(series, mode="json")},
+    )
+    entries = (
+        Entry("patterns.series", data, chosen | {"columns": columns}),
+        Entry("profile.next_crime", data, chosen),
+    )
+    handling = context.workspace.preferences().get("handling", HANDLING)
+    return Briefing(
+        ": ".join(filter(None, ["Crime bulletin", item.name if item else title])),
+        text_of(item) if item else "",
+        entries,
+        handling,
+        compact=True,
+    )
+
+
+def agency_of(workspace: Workspace) -> str:
+    return str(workspace.preferences().get("agency") or workspace.name)
 
 
 def load_briefing(workspace: Workspace) -> Briefing:

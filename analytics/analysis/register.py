@@ -15,9 +15,9 @@ from analytics.render.finding import Finding
 Model = TypeVar("Model", bound=Options)
 
 # The features that have findings. Each is also a page that a viewing link can cover.
-FEATURES = ("overview", "incidents", "places", "forecast", "profile", "nibrs", "travel")
-# Those whose every finding is of the incidents that pass the filter.
-FILTERED = FEATURES[:4]
+FEATURES = ("overview", "incidents", "patterns", "places", "forecast", "profile", "nibrs", "travel")
+# Those whose findings are, as a rule, of the incidents that pass the filter.
+FILTERED = FEATURES[:5]
 
 
 @dataclass(frozen=True)
@@ -27,13 +27,14 @@ class Analysis(Generic[Model]):
     id: str
     title: str
     public: bool
+    filtered: bool
     compute: Callable[[Context, Model], Finding]
 
     def __call__(self, context: Context, options: Model) -> Finding:
         if not (context.detail or self.public):
             raise Withheld
         result = self.compute(context, options)
-        if self.feature in FILTERED or result.selection:
+        if self.filtered or result.selection:
             said = selection(context)
             downloads = [download.of(said) for download in result.downloads]
             result = replace(
@@ -55,7 +56,7 @@ DECLARED: dict[str, Analysis[Any]] = {}
 
 
 def finding(
-    id: str, title: str, *, public: bool = False
+    id: str, title: str, *, public: bool = False, filtered: bool = True
 ) -> Callable[[Callable[[Context, Model], Finding]], Analysis[Model]]:
     """Declare `def name(context, options) -> Finding`. The id is `feature.name`, and never changes.
 
@@ -63,7 +64,7 @@ def finding(
     """
 
     def declare(compute: Callable[[Context, Model], Finding]) -> Analysis[Model]:
-        DECLARED[id] = Analysis(id, title, public, compute)
+        DECLARED[id] = Analysis(id, title, public, filtered and id.partition(".")[0] in FILTERED, compute)
         return DECLARED[id]
 
     return declare

@@ -7,7 +7,8 @@ from typing import Annotated
 import typer
 
 from analytics.analysis.files import beside_incidents, incidents_from
-from analytics.analysis.recipes import load_briefing, standard_briefing
+from analytics.analysis.recipes import bulletin, load_briefing, standard_briefing
+from analytics.analysis.series import SeriesChoice
 from analytics.briefing.options import BriefingOptions
 from analytics.briefing.run import briefing_html
 from analytics.cli.common import IncidentInput, Reply
@@ -19,6 +20,7 @@ from analytics.store.catalogue import Catalogue
 from analytics.store.datasets import add_export
 from analytics.store.incidents import Incidents
 from analytics.store.layers import add_layer
+from analytics.store.series import KIND
 from analytics.store.workspace import LONGEST_NAME
 from analytics.store.workspaces import create_workspace
 
@@ -27,9 +29,18 @@ def brief(
     source: IncidentInput,
     options: BriefingOptions,
     out: Annotated[Path, typer.Option(dir_okay=False, help="The HTML file to write.")],
+    series: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Write this saved series' bulletin.")
+    ] = None,
 ) -> Reply:
     with scratch_folder() as scratch:
-        if source.file:
+        if series:
+            if not (source.context and source.opened.item(KIND, series)):
+                raise InputError(
+                    f"There is no saved series “{series}”. Give its workspace, and its name as it is there."
+                )
+            workspace, chosen = source.opened, bulletin(source.context, SeriesChoice(series))
+        elif source.file:
             read, name = read_incidents(source.file, source.reading), source.file.name[:LONGEST_NAME]
             workspace = create_workspace(Catalogue(scratch), name)
             if source.places:

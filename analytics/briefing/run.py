@@ -1,7 +1,6 @@
 """A briefing's findings, computed afresh, as one HTML file that opens offline and prints cleanly."""
 
 import base64
-from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
 from typing import Any
@@ -9,19 +8,19 @@ from typing import Any
 import pandas as pd
 
 from analytics.analysis.context import Context
-from analytics.analysis.recipes import Briefing, Entry
+from analytics.analysis.recipes import Briefing, Entry, agency_of
 from analytics.briefing.options import BriefingOptions
 from analytics.core import words
-from analytics.core.units import Units
 from analytics.errors import InputError
 from analytics.render.colors import CATEGORIES
 from analytics.render.finding import Finding
 from analytics.render.legend import legend_html
-from analytics.render.svg_map import svg_map
+from analytics.render.svg_map import HEIGHT, WIDTH, svg_map
 from analytics.render.templates import filled
 from analytics.store.workspace import Workspace
 
 MOST_ROWS, MOST_COLUMNS = 40, 14  # a wider table would shrink every page to fit it
+COMPACT_ROWS, COMPACT_MAP = 20, (900, 340)
 CHART_WIDTH = 640
 
 
@@ -34,9 +33,19 @@ class Section:
 
 
 def briefing_html(briefing: Briefing, workspace: Workspace, options: BriefingOptions) -> str:
-    subtitle = f"{workspace.name}. Prepared with Beatlens on {words.day(date.today())}."
-    sections = [section_of(entry, workspace, options.detail) for entry in briefing.entries]
-    return _html(briefing.title, subtitle, briefing.note, sections, Context(workspace).units)
+    units, size = Context(workspace).units, COMPACT_MAP if briefing.compact else (WIDTH, HEIGHT)
+    return filled(
+        __package__,
+        "briefing.html",
+        briefing=briefing,
+        subtitle=f"{agency_of(workspace)}. Prepared with Beatlens on {words.day(date.today())}.",
+        sections=[section_of(entry, workspace, options.detail) for entry in briefing.entries],
+        printable=lambda table: table.iloc[: COMPACT_ROWS if briefing.compact else MOST_ROWS, :MOST_COLUMNS],
+        svg_map=lambda map: svg_map(map, units, *size),
+        legend=legend_html,
+        chart_image=_chart_image,
+        cell=_cell,
+    )
 
 
 def section_of(entry: Entry, workspace: Workspace, detail: bool) -> Section:
@@ -47,22 +56,6 @@ def section_of(entry: Entry, workspace: Workspace, detail: bool) -> Section:
     except InputError as error:
         finding = Finding("Left out.", warnings=[str(error)])
     return Section(analysis.title, finding, entry.source(workspace, detail), entry.note)
-
-
-def _html(title: str, subtitle: str, note: str, sections: Sequence[Section], units: Units) -> str:
-    return filled(
-        __package__,
-        "briefing.html",
-        title=title,
-        subtitle=subtitle,
-        note=note,
-        sections=sections,
-        printable=lambda table: table.iloc[:MOST_ROWS, :MOST_COLUMNS],
-        svg_map=lambda map: svg_map(map, units),
-        legend=legend_html,
-        chart_image=_chart_image,
-        cell=_cell,
-    )
 
 
 def _chart_image(chart: Any) -> str:

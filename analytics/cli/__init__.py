@@ -2,7 +2,6 @@
 
 import importlib
 import io
-import keyword
 import logging
 import os
 import sys
@@ -12,7 +11,7 @@ import typer
 from analytics.core.log import LOG
 from analytics.errors import Question, user_message
 
-# Each command's module, which has a function of its name, and what it does.
+# Each command's module, which has a function of its name (with a _, where Python has the word), and what it does.
 COMMANDS = {
     "serve": ("cli.serve", "Start the dashboard."),
     "inspect": ("data.command", "Read a file as an import would, and say what is in it. Stores nothing."),
@@ -22,6 +21,7 @@ COMMANDS = {
         "incidents.command",
         "List or count the incidents that pass a filter, or write them to a file.",
     ),
+    "patterns": ("patterns.command", "Scan the latest weeks for clusters that are more than chance."),
     "geocode": ("places.command", "Give a file's addresses their coordinates, without contacting anyone."),
     "streets": ("places.command", "Rank the blocks and intersections that hold the incidents."),
     "forecast": ("forecast.command", "Rank the boxes to patrol, and say how such boxes did before."),
@@ -36,6 +36,7 @@ COMMANDS = {
         "profile.command",
         "Say where to look first for the offender behind a series of linked crimes.",
     ),
+    "next": ("profile.command", "Say where and when a series is likeliest to strike next."),
     "diagnose": ("profile.command", "Compare the profiling methods on solved series."),
     "describe": ("profile.command", "Give the centers, spread and clustering of a pattern of crimes."),
     "nibrs": ("nibrs.command", "Rank and cluster jurisdictions from NIBRS data."),
@@ -58,7 +59,7 @@ def application(asked: str) -> typer.Typer:
             from analytics.cli.flags import register
 
             loaded = importlib.import_module(f"analytics.{module}")
-            register(app, name, getattr(loaded, name + "_" * keyword.iskeyword(name)), summary)
+            register(app, name, getattr(loaded, f"{name}_", None) or getattr(loaded, name), summary)
         else:
             app.command(name, help=summary)(lambda: None)
     return app

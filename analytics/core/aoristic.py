@@ -32,6 +32,11 @@ def week_weights(windows: pd.DataFrame) -> Floats:
 
 def busiest_hours(weights: Floats, hours: int = 4) -> tuple[int, float]:
     """The hour at which the busiest run of hours of the day starts, and its share. It may cross midnight."""
+    shares = run_shares(weights, hours)
+    return int(shares.argmax()), float(shares.max())
+
+
+def run_shares(weights: Floats, hours: int) -> Floats:
+    """The share in the run of so many hours that starts at each hour of the day."""
     by_hour = weights.sum(axis=0)
-    runs = sum(np.roll(by_hour, -step) for step in range(hours))
-    return int(np.argmax(runs)), float(np.max(runs) / by_hour.sum())
+    return np.asarray(sum(np.roll(by_hour, -step) for step in range(hours)) / by_hour.sum())

@@ -30,6 +30,11 @@ def days(first: date, last: date) -> str:
     return f"{day(first).removesuffix(f', {last.year}')} to {day(last)}"
 
 
+def hours(first: int, count: int) -> str:
+    """`22:00 to 04:00`."""
+    return f"{first:02}:00 to {(first + count) % 24:02}:00"
+
+
 def listed(names: Sequence[str], most: int = 4, last: str = "and") -> str:
     """`A, B and C`, or `A, B, C and 5 more`. Names that have commas are parted by semicolons."""
     shown = list(names) if len(names) <= most else [*names[: most - 1], f"{len(names) - most + 1} more"]

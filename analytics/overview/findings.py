@@ -242,7 +242,7 @@ def day_and_hour(context: Context, options: OverviewOptions) -> Finding:
     if week.busiest:
         hour, share = week.busiest
         said.append(
-            f"The busiest {BUSY_HOURS} hours are {hour:02}:00 to {(hour + BUSY_HOURS) % 24:02}:00, with "
+            f"The busiest {BUSY_HOURS} hours are {words.hours(hour, BUSY_HOURS)}, with "
             f"{words.percent(share)} of incidents."
         )
     if (means := week.means) is not None:

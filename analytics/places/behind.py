@@ -1,7 +1,6 @@
 """The filters that give the incidents on a hot street."""
 
 import pandas as pd
-import shapely
 
 from analytics.analysis.context import Context
 from analytics.core.filter import Filter
@@ -9,7 +8,7 @@ from analytics.core.schema import ADDRESS
 from analytics.places.options import StreetOptions
 from analytics.places.run.hot_streets import hot_streets
 from analytics.render.finding import Behind
-from analytics.spatial.shapes import as_text
+from analytics.spatial.shapes import around
 
 
 def places(context: Context, options: StreetOptions, listed: pd.DataFrame) -> Behind:
@@ -21,8 +20,7 @@ def places(context: Context, options: StreetOptions, listed: pd.DataFrame) -> Be
             filter = filter.having(
                 ADDRESS, *(None if pd.isna(text) else text for text in own["address"].unique())
             )
-        points = own[["lon", "lat"]].to_numpy()
-        around = as_text(shapely.box(*(points - 1e-9).T, *(points + 1e-9).T))
-        return filter.narrowed(Filter(inside=(around,), shape_name=listed["place"].iloc[at]))
+        points = around(own[["lon", "lat"]].to_numpy())
+        return filter.narrowed(Filter(inside=(points,), shape_name=listed["place"].iloc[at]))
 
     return Behind.of_places(place, "Incidents")

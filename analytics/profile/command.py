@@ -1,4 +1,4 @@
-"""`beatlens profile`, `diagnose` and `describe`."""
+"""`beatlens profile`, `next`, `diagnose` and `describe`."""
 
 from dataclasses import asdict, replace
 from pathlib import Path
@@ -6,18 +6,22 @@ from typing import Annotated, Any
 
 import typer
 
+from analytics.analysis.files import incidents_from
 from analytics.analysis.gazetteer import gazetteer_of
-from analytics.cli.common import File, IncidentInput, Reply, StreetsFile, file_option
+from analytics.cli.common import File, IncidentInput, LayerOut, Reply, StreetsFile, file_option
 from analytics.core.filter import NO_DATES
 from analytics.core.log import say
 from analytics.core.units import Units
+from analytics.core.words import WEEKDAYS
 from analytics.errors import InputError, Question
 from analytics.profile.methods import description, diagnostics, significance
 from analytics.profile.methods.profile import Profile
 from analytics.profile.options import MethodOptions, PatternOptions, ProfileOptions
 from analytics.profile.run import pattern, profiles
 from analytics.profile.run.inputs import ProfileInputs
+from analytics.profile.run.next_crime import NEXT_LEVELS, next_from_files
 from analytics.profile.views import diagnosis, files, sentences
+from analytics.profile.views import next_crime as ahead
 from analytics.reading.addresses import read_addresses
 from analytics.reading.options import ReadOptions, TripFileOptions
 from analytics.render.exports import csv_bytes, write_files, write_layer
@@ -63,6 +67,48 @@ def profile(
         write_layer(areas, files.areas_layer(found, gazetteer))
     say(*(f"Warning: {warning}" for warning in found.warnings))
     return result, "\n".join([*lines, *result["notes"]])
+
+
+def next_(
+    source: IncidentInput,
+    roles: TripFileOptions,
+    solved: Annotated[
+        Path | None, file_option("Solved cases, whose series fit and check the forecast.")
+    ] = None,
+    zones: ZonesFile = None,
+    usual: Annotated[
+        Path | None, file_option("The city's incidents, which tell where and when such crimes happen anyway.")
+    ] = None,
+    out: LayerOut = None,
+) -> Reply:
+    incidents, others = source.incidents(), _for_other_files(source.reading)
+    whole = incidents_from(usual, others) if usual else source.context.whole if source.context else None
+    found = next_from_files(incidents, ProfileInputs.read(solved, zones, None, others, roles), whole)
+    gazetteer, prepared = gazetteer_of(whole or incidents), found.prepared
+    if out:
+        write_layer(out, ahead.areas_layer(found))
+    (lon, lat), warnings, notes = found.likeliest, ahead.warnings(found), ahead.notes(found, gazetteer.units)
+    result = {
+        "crimes": len(prepared.used),
+        "likeliest": {"lon": lon, "lat": lat},
+        "place": gazetteer.name(found.likeliest),
+        "areas": [
+            {"chance": level, "area_km2": found.size_m2(level) / 1e6, "held": found.held.get(level)}
+            for level in NEXT_LEVELS
+        ],
+        "rectangle": found.rectangle.bounds,
+        "weekdays": found.weekdays and dict(zip(WEEKDAYS, found.weekdays.series, strict=True)),
+        "hours": found.hours and found.hours.series,
+        "gaps_days": found.gaps and found.gaps.days,
+        "due": found.gaps and found.gaps.due,
+        "sentence": (sentence := ahead.sentence(found, gazetteer)),
+        "warnings": warnings,
+        "notes": notes,
+    }
+    if prepared.zones and not found.surface.area.grid:
+        result["zones"] = dict(zip(prepared.zones.ids, found.surface.mass, strict=True))
+    say(*(f"Warning: {warning}" for warning in warnings))
+    return result, "\n".join([sentence, *ahead.points(found, gazetteer), *notes])
 
 
 def diagnose(

@@ -12,6 +12,7 @@ from analytics.analysis.context import Context
 from analytics.analysis.gated import selection
 from analytics.analysis.gazetteer import gazetteer_in
 from analytics.analysis.register import finding
+from analytics.analysis.series import crime_label, crime_points, numbered_points
 from analytics.core import words
 from analytics.core.cache import cached
 from analytics.core.words import counted
@@ -27,12 +28,13 @@ from analytics.profile.run.stored import (
     SeriesOptions,
     SeriesPatternOptions,
     StoredInputs,
+    next_crime_of,
     profile_of,
 )
 from analytics.profile.views import addresses, charts, diagnosis, sentences
+from analytics.profile.views import next_crime as ahead
 from analytics.profile.views.files import profile_downloads
 from analytics.profile.views.maps import (
-    crime_points,
     pattern_layers,
     pattern_shapes,
     profile_focus,
@@ -46,17 +48,12 @@ from analytics.render.maps import Map
 from analytics.store.incidents import Incidents
 from analytics.store.items import Item
 from analytics.store.layers import load_centerlines
-from analytics.store.series import MOST_ADDRESSES, Crime, Crimes
+from analytics.store.series import MOST_ADDRESSES, Crimes
 from analytics.store.trips import Placed, count_trips
 
 MOST_CRIMES_TRIED = 40
 CRIME_DETAILS = {"id": "Case number", "start": "Date", "offense": "Offense", "address": "Address"}
 HEADERS = CRIME_DETAILS | {"lat": "Latitude", "lon": "Longitude"}
-
-
-def crime_label(number: int, crime: Crime) -> str:
-    parts = crime.id, words.day(crime.start) if crime.start else None, crime.address
-    return f"{number}. {', '.join(filter(None, parts)) or crime.offense or 'Crime'}"
 
 
 def profile_map(context: Context, options: SeriesOptions) -> Map:
@@ -82,6 +79,29 @@ def search_areas(context: Context, options: SeriesOptions) -> Finding:
         table=pd.DataFrame({"Area": levels, "Where": sentences.area_names(profile, gazetteer)}),
         notes=sentences.profile_notes(profile, units),
         downloads=profile_downloads(profile, gazetteer),
+    )
+
+
+@finding("profile.next_crime", "Where and when next")
+def next_crime(context: Context, options: SeriesOptions) -> Finding:
+    found, crimes, gazetteer = (
+        next_crime_of(context, options),
+        options.series.load(context),
+        gazetteer_in(context),
+    )
+    home, notes = None, ahead.notes(found, context.units)
+    try:
+        home = profile_of(context, options)
+    except InputError as error:
+        notes.append(f"There is no search area for the home. {error}")
+    return Finding(
+        ahead.sentence(found, gazetteer),
+        ahead.warnings(found),
+        map=ahead.next_map(found, numbered_points(crimes, found.prepared.used), home, backdrop(context)),
+        charts=ahead.time_charts(found),
+        notes=notes,
+        downloads=layer_downloads("next-crime", lambda: ahead.areas_layer(found), (".geojson", ".gpkg")),
+        points=ahead.points(found, gazetteer, home),
     )
 
 

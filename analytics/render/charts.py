@@ -7,7 +7,7 @@ from typing import Any
 import altair as alt
 import pandas as pd
 
-from analytics.render.colors import GRAY
+from analytics.render.colors import GRAY, RED, SKY
 
 
 def noon(day: date) -> str:
@@ -28,6 +28,14 @@ def rivals(rows: pd.DataFrame, colors: Mapping[str, str], x: alt.X, y: str, titl
         strokeDash=alt.condition(is_rival, alt.value([1, 0]), alt.value([5, 4])),
         tooltip=["Method:N", alt.Tooltip("y:Q", title=y)],
     )
+
+
+def against_usual(rows: pd.DataFrame, x: alt.X, y: alt.Y, name: str, **about: Any) -> Any:
+    """The column `name` as bars, with a tick for the column `Usual`. `y` is of the field `value`."""
+    color = alt.Color("key:N", title=None, scale=alt.Scale(domain=[name, "Usual"], range=[SKY, RED]))
+    base = alt.Chart(rows, **about).transform_fold([name, "Usual"]).encode(x, y, color, tooltip=list(rows))
+    bars, ticks = (base.transform_filter(alt.datum.key == each) for each in (name, "Usual"))
+    return bars.mark_bar() + ticks.mark_tick(thickness=3)
 
 
 def clickable(chart: Any) -> Any:

@@ -45,4 +45,5 @@ class Finding:
     selection: str = ""  # the filter in words, if the finding is of the incidents that pass it
     behind: Behind = Behind()
     pinned: bool = False  # each of the table's rows is the feature in that position of the map's top layer
+    points: Sequence[str] = ()  # a list that follows the sentence
     all_rows: int = 0  # of a table that has only its first

@@ -50,6 +50,10 @@ class Gazetteer:
             for by_streets, own, place in zip(self._by_streets(places, parsed), parsed, places, strict=True)
         ]
 
+    def near(self, lonlat: ArrayLike, reach_m: float) -> str:
+        """For the middle of something wide: an intersection within reach of it, or else its own name."""
+        return self._corner(np.asarray(lonlat, float), reach_m) or self.name(lonlat)
+
     def place_names(self, numbers: Sequence[int], lonlat: Floats) -> list[str]:
         """For some of the streets' blocks and intersections, whose middles these are."""
         named = zip(numbers, lonlat, strict=True)
@@ -68,17 +72,23 @@ class Gazetteer:
         return words.listed([f"{way} to {name}" for way, name in named if name])
 
     def _landmark(self, place: Floats, on: str = "") -> str:
-        """The nearest intersection or block. On a street, the nearest that crosses it comes first."""
+        """The nearest intersection or block."""
+        if corner := self._corner(place, NEAR_M, on):
+            return corner
+        near = self._nearby(place, NEAR_M)
+        return in_a_sentence(near["block"].iloc[0]) if len(near) else ""
+
+    def _corner(self, place: Floats, reach_m: float, on: str = "") -> str:
+        """The nearest intersection. On a street, the nearest that crosses it comes first, from twice as far."""
         if self.streets and len((blocks := self.streets.blocks).corners):
             offsets = blocks.corners[["x", "y"]].to_numpy() - self.streets.projection.to_meters(*place)
             gap_m, own = np.hypot(*offsets.T), street(on).name
-            near = blocks.corners.assign(gap_m=gap_m)[gap_m <= 2 * NEAR_M].sort_values("gap_m")
+            near = blocks.corners.assign(gap_m=gap_m)[gap_m <= 2 * reach_m].sort_values("gap_m")
             crossing = near[np.array([own in names for names in near["names"]], bool)]
-            for at in [*crossing["place"][:1], *near["place"][near["gap_m"] <= NEAR_M][:1]]:
+            for at in [*crossing["place"][:1], *near["place"][near["gap_m"] <= reach_m][:1]]:
                 if name := blocks.places["name"][at]:
                     return " & ".join(part for part in name.split(" & ") if street(part).name != own)
-        near = self._nearby(place, NEAR_M)
-        return in_a_sentence(near["block"].iloc[0]) if len(near) else ""
+        return ""
 
     def _place_name(self, at: int, place: Floats) -> str:
         """A street that nothing crosses is found by what is near it."""

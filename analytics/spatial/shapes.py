@@ -50,6 +50,13 @@ def as_text(shapes: Any) -> str:
     return str(shapely.to_wkt(_merged(np.asarray(shapes, object).ravel()), rounding_precision=-1))
 
 
+def around(lonlat: Floats) -> str:
+    """As text, specks that hold exactly these points."""
+    import shapely
+
+    return as_text(shapely.box(*(lonlat - 1e-9).T, *(lonlat + 1e-9).T))
+
+
 def areas_at(areas: Mapping[str, Any], lonlat: Floats) -> pa.Table:
     """The `lon`, `lat` and `area` of the points that lie in one. A point on a border goes to the first of its areas."""
     import shapely

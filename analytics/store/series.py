@@ -31,11 +31,18 @@ class Crime:
     start: datetime | None = None
     offense: str | None = None
     address: str | None = None
+    end: datetime | None = None
+    precision: str | None = None  # of `start`, as in schema.ROWS
 
     @property
     def identity(self) -> tuple[object, ...]:
         """Which of its offenses an incident shows depends on the filter."""
         return self.id, self.start, self.lon, self.lat
+
+    @property
+    def case(self) -> object:
+        """A corrected crime keeps its case number."""
+        return self.id or self.identity
 
 
 @dataclass(frozen=True)
@@ -120,16 +127,17 @@ def save_series(
     lists: AddressLists | None = None,
     *,
     replace: bool = False,
+    text: str = "",
 ) -> Item:
+    """`text` is the analyst's own, for its bulletin."""
     with workspace.writing():
         if not replace and workspace.item(KIND, valid_name(name)):
             raise InputError(
                 f"There is already a series called “{name}”. Choose another name, or replace it."
             )
         table = pd.DataFrame(map(astuple, crimes), columns=[field.name for field in fields(Crime)])
-        item = trash.replace(
-            workspace, KIND, name, {"crimes": table} | _table_of(lists or {}), {"crimes": len(crimes)}
-        )
+        tables = {"crimes": table} | _table_of(lists or {})
+        item = trash.replace(workspace, KIND, name, tables, {"crimes": len(crimes), "text": text})
     workspace.log("Saved", f"Series: {item.name}")
     return item
 
@@ -137,20 +145,20 @@ def save_series(
 def change_series(
     workspace: Workspace, name: str, change: Callable[[Crimes], Crimes]
 ) -> tuple[Crimes, Crimes]:
-    """Its crimes before and after. It keeps its addresses, and its earlier version goes to the trash."""
+    """Its crimes before and after. It keeps its addresses and text, and its earlier version goes to the trash."""
     with workspace.writing():
         item = _saved(workspace, name)
         if not (new := change(old := load_series(item))):
             raise InputError("A series needs at least one crime. To be rid of all, delete the series.")
         if new != old:
-            save_series(workspace, name, new, load_lists(item), replace=True)
+            save_series(workspace, name, new, load_lists(item), replace=True, text=text_of(item))
     return old, new
 
 
 def with_more(had: Crimes, crimes: Crimes) -> Crimes:
-    """With those of the crimes that it lacks. A corrected crime keeps its case number."""
-    known = {crime.id or crime.identity for crime in had}
-    return joined(had, tuple(crime for crime in crimes if (crime.id or crime.identity) not in known))
+    """With those of the crimes that it lacks."""
+    known = {crime.case for crime in had}
+    return joined(had, tuple(crime for crime in crimes if crime.case not in known))
 
 
 def change_lists(workspace: Workspace, name: str, change: Callable[[AddressLists], AddressLists]) -> None:
@@ -158,6 +166,16 @@ def change_lists(workspace: Workspace, name: str, change: Callable[[AddressLists
         item = _saved(workspace, name)
         tables = {"crimes": item.files["crimes"], **_table_of(change(load_lists(item)))}
         workspace.save(KIND, name, tables, item.meta, amend=True)
+
+
+def text_of(item: Item) -> str:
+    return str(item.meta.get("text", ""))
+
+
+def set_text(workspace: Workspace, name: str, text: str) -> None:
+    with workspace.writing():
+        item = _saved(workspace, name)
+        workspace.save(KIND, name, item.files, {**item.meta, "text": text}, amend=True)
 
 
 def _saved(workspace: Workspace, name: str) -> Item:

@@ -25,6 +25,8 @@ _STYLE = """<style>
 [data-testid="stColumn"]:has(.st-key-incident-map) + * { min-width: 260px; flex-grow: 1 }
 /* The table's own search would see only the page of rows that it has. */
 .st-key-incident-table [data-testid="stElementToolbar"] { display: none }
+[class*="st-key-choices"] button { text-align: left }
+[class*="st-key-choices"] button p { font-size: 1rem }
 [class*="st-key-sentence"] p { font-size: 1.15rem }
 [data-testid="stDeckGlJsonChart"] { border: 1px solid #8884; border-radius: .4rem; overflow: hidden }
 /* The base map lies over the data, so that no shading hides a street's name. Tiles tint it, as ink would. */

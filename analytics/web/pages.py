@@ -17,6 +17,7 @@ PAGES = {
     "data": PageInfo("Data", "upload_file"),
     "overview": PageInfo("Overview", "dashboard"),
     "incidents": PageInfo("Incidents", "manage_search"),
+    "patterns": PageInfo("Patterns", "notifications_active"),
     "places": PageInfo("Hot streets", "signpost"),
     "forecast": PageInfo("Forecast", "local_fire_department"),
     "profile": PageInfo("Offender profile", "person_search"),
@@ -27,7 +28,7 @@ PAGES = {
 }
 
 # The features that a link without detail cannot cover.
-DETAIL_ONLY = ("profile",)
+DETAIL_ONLY = ("patterns", "profile")
 DESTINATION = "destination"
 
 

@@ -46,7 +46,7 @@ def form(workspace: Workspace, page: str) -> None:
                 st.checkbox(PAGES[other].title, other == page, key=f"link:{other}")
         st.checkbox(
             "Let viewers see detail",
-            help="Single incidents, exact points, addresses, case numbers, small counts and offender profiles.",
+            help="Single incidents, exact points, addresses, case numbers, small counts, alerts, series and profiles.",
             key="link:detail",
         )
         st.selectbox("Expires in", list(LIFETIMES), index=2, key="link:lifetime")
@@ -136,9 +136,13 @@ def _create(
         raise InputError("Say who the link is for, so that you can tell it apart later.")
     if not pages:
         raise InputError("Tick at least one page.")
-    if role == "viewer" and not detail and set(pages) & set(DETAIL_ONLY):
+    if (
+        role == "viewer"
+        and not detail
+        and (exact := [PAGES[name].title for name in DETAIL_ONLY if name in pages])
+    ):
         raise InputError(
-            "An offender profile shows exact places. Let viewers see detail, or untick that page."
+            f"The {exact[0]} page shows exact places. Let viewers see detail, or untick that page."
         )
     settings = controls.for_pages(pages, pinned=True)
     if dataset := workspace.item("dataset"):

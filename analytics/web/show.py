@@ -48,7 +48,7 @@ def finding(
 ) -> Finding | None:
     """Compute and draw a finding, or say why it cannot be had. A viewer is not shown one that is all detail.
 
-    `body` draws its map and table in the page's own way, with its downloads and `more` buttons above them.
+    `more` draws buttons under its sentence. `body` draws its map and table in the page's own way, under its downloads.
     """
     if not (context.detail or analysis.public):
         return None
@@ -71,15 +71,18 @@ def finding(
             body(result.map)
             st.caption(escape(" ".join(result.notes)))
         else:
-            parts(result, context, analysis.id)
+            parts(result, context, analysis.id, more)
         return result
     return None
 
 
-def parts(result: Finding, context: Context, key: str) -> None:
+def parts(result: Finding, context: Context, key: str, more: Callable[[Context], None] | None = None) -> None:
     """Draw a finding without a heading. `key` is unique on the page."""
     behind = result.behind if opening.allowed() else Behind()
     _lead(result, key)
+    if more:
+        with st.container(horizontal=True, vertical_alignment="center"):
+            more(context)
     for download in (each for each in result.downloads if each.primary):
         downloads.button(download, key)
     if result.figures:
@@ -123,6 +126,8 @@ def _lead(result: Finding, key: str) -> None:
     if result.selection:
         st.container(key=f"selection-{key}").caption(escape(result.selection))
     st.container(key=f"sentence-{key}").markdown(escape(result.sentence))
+    if result.points:
+        st.markdown("\n".join(f"- {escape(point)}" for point in result.points))
     for warning in result.warnings:
         st.warning(escape(warning), icon=":material/warning:")
 

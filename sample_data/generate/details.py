@@ -67,6 +67,7 @@ def describe_cases(
         details.loc[these, "loss"] = (
             np.ceil(loss * rng.lognormal(0, 0.9, len(these)) / 10) * 10 if loss else np.nan
         )
+    details["method"] = cases["habit"].fillna(details["method"])
     indoors = details["premise"] == "Indoors"
     details.loc[indoors, "premise"] = np.where(lots["shop"][indoors], "Business", "Residence")
     store, robberies = _knife_robberies(cases, addresses)

@@ -18,18 +18,21 @@ SAME_ADDRESS_SHARE = 0.2
 SPIKE_BEAT = "B05"
 SPIKE_INCIDENTS = 40
 SPIKE_DAYS = 28
+SPIKE_METHOD = "Catalytic converter cut"
 
 SERIES_HOME = (-2500.0, -900.0)
+SERIES_METHOD = "Forced rear door"
 SERIES_DATES = ["09-09", "09-18", "09-30", "10-08", "10-21", "10-29", "11-06", "11-19"]
 
 
 def simulate_incidents(
     addresses: pd.DataFrame, factors: pd.DataFrame, rng: np.random.Generator
 ) -> pd.DataFrame:
-    """One row per incident; `hour` counts from the start of the first day."""
+    """One row per incident; `hour` counts from the start of the first day. A planted one has its offender's `habit`."""
     ordinary = [_ordinary(offense, addresses, factors, rng) for offense in OFFENSES]
-    background = pd.concat([*ordinary, _spike(addresses, rng)]).assign(open_series=False)
-    return pd.concat([background, _open_series(addresses, rng).assign(open_series=True)], ignore_index=True)
+    spike = _spike(addresses, rng).assign(habit=SPIKE_METHOD)
+    series = _open_series(addresses, rng).assign(open_series=True, habit=SERIES_METHOD)
+    return pd.concat([pd.concat([*ordinary, spike]).assign(open_series=False), series], ignore_index=True)
 
 
 def _ordinary(

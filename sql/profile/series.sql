@@ -1,5 +1,5 @@
 -- The incidents as a series, in their file's order.
-SELECT id, start, offense, address, lon, lat
+SELECT id, start, offense, address, lon, lat, "end", precision
 FROM incidents
 ORDER BY incident
 LIMIT $most

@@ -5,8 +5,9 @@ import pytest
 import shapely
 
 from analytics import api
+from analytics.core.proactive import is_proactive
 from analytics.errors import InputError
-from analytics.forecast.methods.offenses import is_proactive, tier_of
+from analytics.forecast.methods.offenses import tier_of
 from analytics.forecast.methods.officers import place_officers
 from analytics.forecast.methods.trends import METHODS, pooled, recent_trend, trends, weighted_regression
 from analytics.forecast.options import TrendOptions

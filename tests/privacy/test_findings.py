@@ -15,7 +15,6 @@ import shapely
 
 from analytics.analysis.context import Context
 from analytics.analysis.recipes import Briefing, Entry
-from analytics.analysis.register import FILTERED
 from analytics.briefing.options import BriefingOptions
 from analytics.briefing.run import briefing_html
 from analytics.core.filter import Filter
@@ -181,7 +180,7 @@ def leaks(finding, units):
 
 
 def cases(analysis):
-    for name, chosen in FILTERS.items() if analysis.feature in FILTERED else [("no filter", Filter())]:
+    for name, chosen in FILTERS.items() if analysis.filtered else [("no filter", Filter())]:
         for options in OPTIONS.get(analysis.model) or [analysis.model()]:
             yield name, chosen, options
 

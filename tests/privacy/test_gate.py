@@ -6,9 +6,9 @@ import pytest
 from analytics.analysis import gated
 from analytics.analysis.context import Context
 from analytics.analysis.register import Analysis
+from analytics.analysis.series import SeriesChoice
 from analytics.core.privacy import CLOSED, OPEN
 from analytics.errors import Withheld
-from analytics.profile.run.stored import SeriesChoice
 from analytics.render.finding import Finding
 from analytics.store.nibrs import agencies
 from analytics.travel.options import TravelOptions

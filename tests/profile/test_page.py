@@ -6,11 +6,12 @@ import pytest
 
 from analytics.analysis.context import Context
 from analytics.analysis.recipes import Entry
+from analytics.analysis.series import SeriesChoice
 from analytics.briefing.run import section_of
 from analytics.core.filter import Filter
 from analytics.errors import InputError
 from analytics.profile import findings
-from analytics.profile.run.stored import SeriesChoice, SeriesOptions, SeriesPatternOptions, profile_of
+from analytics.profile.run.stored import SeriesOptions, SeriesPatternOptions, profile_of
 from analytics.reading import read_incidents
 from analytics.reading.trips import read_trips
 from analytics.store import links

@@ -7,9 +7,9 @@ import numpy as np
 
 from analytics.core import words
 from analytics.core.calendar import Calendar, day_number, day_of
+from analytics.core.proactive import is_proactive
 from analytics.errors import InputError
 from analytics.forecast.methods.history import Events, History, shift_share
-from analytics.forecast.methods.offenses import is_proactive
 from analytics.store.incidents import Incidents
 
 LONGEST_LEAP_DAYS = 365

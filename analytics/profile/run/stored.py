@@ -4,37 +4,19 @@ from dataclasses import dataclass
 from typing import Self
 
 from analytics.analysis.context import Context
+from analytics.analysis.series import SeriesChoice
 from analytics.core.cache import cached
 from analytics.core.options import option
-from analytics.errors import InputError
 from analytics.profile.methods.profile import Profile
 from analytics.profile.options import MethodOptions, PatternOptions, ProfileOptions
 from analytics.profile.run import profiles
 from analytics.profile.run.inputs import ProfileInputs
+from analytics.profile.run.next_crime import NextCrime, next_crime
+from analytics.store.incidents import Incidents
 from analytics.store.items import Item
 from analytics.store.layers import load_centerlines
-from analytics.store.series import KIND, Address, Crimes, crime_keys, load_series
+from analytics.store.series import Address, Crimes
 from analytics.store.trips import load_trips, load_zones
-
-
-@dataclass(frozen=True)
-class SeriesChoice:
-    """Unsaved `crimes`, or else the saved series of this `name`, or else the latest. `off` holds crime keys."""
-
-    name: str | None = None
-    crimes: Crimes = ()
-    off: tuple[str, ...] = ()
-
-    def load(self, context: Context) -> Crimes:
-        if self.crimes:
-            return self.crimes
-        if item := context.workspace.item(KIND, self.name):
-            return load_series(item)
-        missing = f"The series “{self.name}” is no longer there." if self.name else "There is no series yet."
-        raise InputError(f"{missing} Choose its crimes on the Offender profile page.")
-
-    def switched_off(self, crimes: Crimes) -> tuple[int, ...]:
-        return tuple(at for at, key in enumerate(crime_keys(crimes)) if key in self.off)
 
 
 class SeriesOptions(ProfileOptions):
@@ -75,11 +57,30 @@ class StoredInputs:
 
 
 def profile_of(context: Context, options: SeriesOptions, method: str | None = None) -> Profile:
+    return _profile(*_stored(context, options), method or options.method)
+
+
+def next_crime_of(context: Context, options: SeriesOptions) -> NextCrime:
+    return _next_crime(*_stored(context, options), context.whole if context.dataset else None)
+
+
+def _stored(
+    context: Context, options: SeriesOptions
+) -> tuple[Crimes, tuple[int, ...], StoredInputs, MethodOptions]:
     crimes = options.series.load(context)
     stored = StoredInputs.of(context, options, use_solved=options.use_solved)
-    return _profile(
-        crimes, options.series.switched_off(crimes), stored, options.for_methods, method or options.method
-    )
+    return crimes, options.series.switched_off(crimes), stored, options.for_methods
+
+
+@cached
+def _next_crime(
+    crimes: Crimes,
+    off: tuple[int, ...],
+    stored: StoredInputs,
+    options: MethodOptions,
+    whole: Incidents | None,
+) -> NextCrime:
+    return next_crime(crimes, _prepared(crimes, off, stored, options), whole, off)
 
 
 @cached

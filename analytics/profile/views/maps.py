@@ -1,7 +1,6 @@
 """Map layers of a profile and of a pattern."""
 
-from collections.abc import Iterable, Sequence
-from typing import Any
+from collections.abc import Sequence
 
 import numpy as np
 import shapely
@@ -14,7 +13,6 @@ from analytics.render.heatmap import heatmap
 from analytics.render.maps import Features, Layer
 from analytics.spatial.contours import outline
 from analytics.spatial.projection import Bounds
-from analytics.store.series import Crime
 
 MOST_DOTS = 2000
 
@@ -44,12 +42,6 @@ def profile_layers(profile: Profile, tips: Sequence[str] | None = None) -> list[
         Features.points("Crimes", *projection.to_degrees(profile.series.xy).T, color=BLUE, tips=tips),
         Features.points("Best guess", *profile.best_guess, color=GREEN, size=8),
     ]
-
-
-def crime_points(title: str, crimes: Iterable[Crime], **style: Any) -> Features:
-    """Those that have a place."""
-    lon, lat = np.array([(c.lon, c.lat) for c in crimes if c.lon is not None], float).reshape(-1, 2).T
-    return Features.points(title, lon, lat, **style)
 
 
 def profile_focus(profile: Profile) -> Bounds:

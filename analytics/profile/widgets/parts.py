@@ -6,9 +6,10 @@ from dataclasses import replace
 import streamlit as st
 
 from analytics.analysis.context import Context
+from analytics.analysis.series import SeriesChoice
 from analytics.profile import findings
 from analytics.profile.options import DECAYS, DISTANCES, METHODS, PRIORS, MethodOptions
-from analytics.profile.run.stored import SeriesChoice, SeriesOptions, SeriesPatternOptions
+from analytics.profile.run.stored import SeriesOptions, SeriesPatternOptions
 from analytics.spatial.decay import DEFAULTS
 from analytics.store.trips import load_zones
 from analytics.web import controls, show, trips

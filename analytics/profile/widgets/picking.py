@@ -13,10 +13,10 @@ from analytics.analysis.backdrop import backdrop
 from analytics.analysis.context import Context
 from analytics.analysis.gated import contents
 from analytics.analysis.gazetteer import placed_in
+from analytics.analysis.series import crime_points
 from analytics.core import words
 from analytics.errors import InputError
 from analytics.profile.findings import CRIME_DETAILS, HEADERS
-from analytics.profile.views.maps import crime_points
 from analytics.profile.widgets import picked
 from analytics.reading import ReadOptions, Table, read_incidents
 from analytics.render.colors import GREEN, RED

@@ -7,11 +7,10 @@ import pandas as pd
 import streamlit as st
 
 from analytics.analysis.context import Context
+from analytics.analysis.series import SeriesChoice, crime_label
 from analytics.core import words
 from analytics.core.words import counted
 from analytics.errors import InputError
-from analytics.profile.findings import crime_label
-from analytics.profile.run.stored import SeriesChoice
 from analytics.profile.widgets import lists, picked
 from analytics.profile.widgets.picking import pick_crimes
 from analytics.store.series import (
@@ -32,7 +31,7 @@ from analytics.web.text import escape
 
 # No saved name starts with a space.
 NEW = " new"
-_SERIES, _OFF = "profile.series", "profile.off"
+_OFF = "profile.off"
 _HANDED = "profile handed over"
 
 
@@ -49,16 +48,9 @@ def hand_over(context: Context) -> None:
             if st.session_state.get("series:source") == "ticked"
             else oldest_first(crimes_in(context.incidents))
         )
-        name, before = st.session_state["series:target"], picked.crimes()
-        if name == NEW:
-            picked.change(lambda _: crimes)
-            st.session_state[_HANDED] = True
-            done = Done(
-                f"A new series of {counted(len(crimes), 'crime')}.", lambda: picked.change(lambda _: before)
-            )
-        else:
-            done = _extend(context, name, crimes)
-        controls.put(_SERIES, [name])
+        name = st.session_state["series:target"]
+        done = adopt(crimes, "profile") if name == NEW else _add_picked(context, name, crimes)
+        controls.put(_key("profile"), [name])
         controls.put_in_tab("profile.part", None)
         pages.go_to("profile")
         return done
@@ -80,6 +72,20 @@ def hand_over(context: Context) -> None:
             _start_over(ticked)
 
 
+def adopt(crimes: Crimes, page: str = "") -> Done:
+    """An action: these crimes become the unsaved series, and a page's chosen one."""
+    before = picked.crimes()
+    picked.change(lambda _: crimes)
+    st.session_state[_HANDED] = True
+    controls.put(_key(page), [NEW])
+    return Done(f"A new series of {counted(len(crimes), 'crime')}.", lambda: picked.change(lambda _: before))
+
+
+def _key(page: str = "") -> str:
+    """Each page, by default this one, has its own chosen series, so that a link to it can keep that."""
+    return f"{page or st.session_state['page']}.series"
+
+
 def series_name(context: Context) -> str:
     """The chosen series, or NEW. A viewer has only the one that their link was made for."""
     items, granted = context.workspace.items(KIND), access.current()
@@ -87,21 +93,23 @@ def series_name(context: Context) -> str:
     if granted.link and granted.is_viewer:
         # A link that names none gets the series that the page opened on when the link was made.
         earlier = [item.name for item in items if pd.Timestamp(item.saved) <= granted.link.created]
-        linked = (controls.get(_SERIES) or earlier)[:1]
+        linked = (controls.get(_key()) or earlier)[:1]
         if not linked or linked[0] not in names:
             raise InputError("This link has no saved series to show. Ask whoever sent it for a new one.")
-        return controls.choice("Series", linked, key=_SERIES)
-    return controls.choice("Series", names | {NEW: "New series (not saved)"}, key=_SERIES)
+        return controls.choice("Series", linked, key=_key())
+    return controls.choice("Series", names | {NEW: "New series (not saved)"}, key=_key())
 
 
-def draft(context: Context) -> Crimes:
-    """The unsaved series, with the means to pick and save it."""
+def chosen(context: Context, name: str) -> SeriesChoice | None:
+    """A saved series, or the unsaved one with the means to pick and save it."""
+    if name != NEW:
+        return SeriesChoice(name)
     with st.expander("Choose the crimes", expanded=not st.session_state.get(_HANDED)), show.problems():
         pick_crimes(context)
-    crimes = picked.crimes()
-    if crimes:
-        _save(context, crimes)
-    return crimes
+    if not (crimes := picked.crimes()):
+        return None
+    _save(context, crimes)
+    return SeriesChoice(crimes=crimes)
 
 
 def _labels(crimes: Crimes) -> dict[str, str]:
@@ -131,7 +139,7 @@ def changes(context: Context, series: SeriesChoice) -> None:
                     st.caption(
                         escape(f"Picked: {words.listed(list(_labels(new).values()), 6)}."), width="content"
                     )
-                    add = partial(_extend, context, item.name, new)
+                    add = partial(_add_picked, context, item.name, new)
                     actions.button("Add them to this series", add, key=f"extend:{item.name}", type="primary")
                     _start_over(new)
     _removing(context, series, _labels(crimes))
@@ -163,8 +171,12 @@ def _removing(context: Context, series: SeriesChoice, labels: dict[str, str]) ->
         actions.button("Remove them", remove, key=key, submit=True, type="primary")
 
 
-def _extend(context: Context, name: str, crimes: Crimes) -> Done:
-    done = _change(context, name, partial(with_more, crimes=crimes))
+def extend(context: Context, name: str | None, crimes: Crimes) -> Done:
+    return _change(context, name, partial(with_more, crimes=crimes))
+
+
+def _add_picked(context: Context, name: str, crimes: Crimes) -> Done:
+    done = extend(context, name, crimes)
     picked.setting(crimes, ())
     return done
 
@@ -202,7 +214,7 @@ def _save(context: Context, crimes: Crimes) -> None:
         lists.change(context, None, lambda _: {})
         picked.setting(crimes, ())
         st.session_state[_HANDED] = False
-        controls.put(_SERIES, [saved.name])
+        controls.put(_key(), [saved.name])
         return f"Saved the {saved}."
 
     can_edit = access.current().can_edit

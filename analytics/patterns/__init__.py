@@ -1,0 +1,1 @@
+"""Emerging clusters, and what a series has in common with other incidents."""

@@ -1,0 +1,1 @@
+"""The numerics of the scan and of linking."""

@@ -1,0 +1,105 @@
+"""The scan's own record: what it would have said in past weeks, and what followed."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from datetime import date, timedelta
+
+import numpy as np
+import pandas as pd
+from scipy import special
+
+from analytics.core.cache import cached
+from analytics.core.calendar import day_number
+from analytics.errors import InputError
+from analytics.patterns.methods.scan import within
+from analytics.patterns.options import ReplayOptions, ScanOptions
+from analytics.patterns.run.alerts import Alert, Scanned, history_of, scan_of, scanned_rows
+from analytics.patterns.run.tracking import FEWEST_SHARED
+from analytics.store.incidents import Incidents
+
+WEEK, MOST_SHUFFLES = 7, 199
+
+
+@dataclass(frozen=True, eq=False)
+class Replay:
+    weeks: (
+        pd.DataFrame
+    )  # `week` (its first day), `alerts`, `new`, and the incidents that `followed` and were `usual`
+    shuffles: int
+
+    @property
+    def followed(self) -> int:
+        return int(self.weeks["followed"].sum())
+
+    @property
+    def usual(self) -> float:
+        return float(self.weeks["usual"].sum())
+
+    @property
+    def interval(self) -> tuple[float, float]:
+        """Of followed / usual, at 95%, were the incidents independent."""
+        low = special.gammaincinv(self.followed, 0.025) if self.followed else 0.0
+        return float(low / self.usual), float(special.gammaincinv(self.followed + 1, 0.975) / self.usual)
+
+
+@dataclass(frozen=True)
+class ReplayedWeek:
+    start: date
+    alerts: list[set[str]]  # the keys of each one's incidents
+    followed: int
+    usual: float
+
+
+def replay(
+    incidents: Incidents, options: ReplayOptions, progress: Callable[[float], object] = lambda _: None
+) -> Replay:
+    """Weeks whose reports are not all in, or that have too little history, are left out."""
+    quick = replace(options.for_scan, shuffles=min(options.shuffles, MOST_SHUFFLES))
+    end, rows, known = history_of(incidents, quick)[1] + timedelta(1), [], set[str]()
+    for done in range(options.weeks):
+        if week := _week(incidents, replace(quick, as_of=end - timedelta(WEEK * (options.weeks - done)))):
+            new = sum(len(keys & known) < FEWEST_SHARED for keys in week.alerts)
+            rows.append((week.start, len(week.alerts), new, week.followed, week.usual))
+            known.update(*week.alerts)
+        progress((done + 1) / options.weeks)
+    if not rows:
+        raise InputError(
+            "No past week has both enough history before it and all its reports, so there is none to replay. "
+            "Use an export that reaches further back."
+        )
+    return Replay(pd.DataFrame(rows, columns=["week", "alerts", "new", "followed", "usual"]), quick.shuffles)
+
+
+@cached
+def _week(incidents: Incidents, options: ScanOptions) -> ReplayedWeek | None:
+    start, calendar = options.as_of, incidents.calendar()
+    assert start and calendar
+    if not np.isin(day_number(start) + np.arange(WEEK), calendar.recorded).all():
+        return None
+    try:
+        found = scan_of(incidents, options)
+    except InputError:
+        return None
+    coming = scanned_rows(
+        incidents.but(first=start, last=start + timedelta(WEEK - 1)), options, found.skipped
+    )
+    followed, usual = np.sum([(0, 0), *(_followed(each, found, coming) for each in found.alerts)], axis=0)
+    return ReplayedWeek(start, [set(each.keys) for each in found.alerts], int(followed), float(usual))
+
+
+def _followed(alert: Alert, found: Scanned, coming: pd.DataFrame) -> tuple[int, float]:
+    """The next week's incidents in the circle, and how many its share before the alert would be.
+
+    Half an incident is added to that share, since a circle is often chosen for having had none.
+    """
+    own, center = (
+        coming[coming["scanned"] == alert.offense],
+        found.projection.to_meters(alert.lon, alert.lat)[0],
+    )
+    before = day_number(alert.span[0])
+    share = ((alert.days < before).sum() + 0.5) / max(
+        (found.offenses[alert.offense]["day"] < before).sum(), 1
+    )
+    return int(
+        within(found.projection.to_meters(own["lon"], own["lat"]), center, alert.radius_m).sum()
+    ), share * len(own)

@@ -1,0 +1,1 @@
+"""Alerts and series in words, tables, maps and charts."""
