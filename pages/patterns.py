@@ -21,6 +21,7 @@ if part == "alerts":
 elif part == "record":
     widgets.record(context)
 else:
+    series.filter_note(context)
     with st.container(width=520):
         name = series.series_name(context)
     if chosen := series.chosen(context, name):

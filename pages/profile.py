@@ -22,10 +22,7 @@ SHARED = {
 OWN = {"addresses": "Addresses", "solved": "Solved cases", "accuracy": "Accuracy"}
 
 context = page.begin("profile")
-if context.filter.without("dataset", "geography").given and not access.current().is_viewer:
-    st.caption(
-        "The filter chooses the incidents that are offered for a new series. It leaves a saved series whole."
-    )
+series.filter_note(context)
 form = Form(SeriesOptions(), "profile")
 part = controls.tabs(SHARED if access.current().is_viewer else SHARED | OWN, key="profile.part")
 if part in ("solved", "accuracy"):

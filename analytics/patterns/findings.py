@@ -115,11 +115,11 @@ def candidates(context: Context, options: SeriesLinkOptions) -> Finding:
         return Finding(
             f"None of the other {found.count:,} incidents is more like the series than most.", notes=notes
         )
-    later = int((rows["start"] > found.series["start"].max()).sum())
+    later = int(rows["later"].sum())
     table, mapped = tables.candidate_table(found, context.units), rows.dropna(subset="lon")
     marks = Features.points(
         "May belong, by rank", mapped["lon"], mapped["lat"], color=ORANGE, tips=incident_tips(mapped),
-        labels=[*map(str, mapped.index + 1)],
+        labels=[*map(str, mapped["rank"])],
     )  # fmt: skip
     own = replace(numbered_points(crimes, range(len(crimes))), labels=None)
     return Finding(

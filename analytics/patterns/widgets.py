@@ -121,8 +121,10 @@ def candidates(context: Context, options: SeriesLinkOptions, extend: Callable[[C
     field = actions.emptied("which", by=key)
 
     def adding(context: Context) -> None:
-        offered = crimes_of(linking.candidates(options.series.load(context), context.whole, options).rows)
-        labels = {crime: crime_label(at + 1, crime) for at, crime in enumerate(offered)}
+        rows = linking.candidates(options.series.load(context), context.whole, options).rows
+        labels = {
+            crime: crime_label(rank, crime) for rank, crime in zip(rows["rank"], crimes_of(rows), strict=True)
+        }
 
         def add() -> Done:
             if not (chosen := st.session_state[field]):

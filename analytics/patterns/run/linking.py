@@ -23,6 +23,8 @@ from analytics.store.incidents.source import OWN
 from analytics.store.series import Crimes
 
 MOST_COMPARED, MOST_SEARCHED, MOST_COLUMNS = 5_000, 100_000, 12
+# The best of those after its last crime are listed whatever their rank, since they are the news.
+LATER_LISTED = 5
 BUSY_HOURS, LONGEST_WINDOW = 6, pd.Timedelta(hours=12)
 # An aspect is given as a reason if it makes a link at least this much likelier.
 TELLING = np.log(1.5)
@@ -39,10 +41,9 @@ class Common:
 
 @dataclass(frozen=True, eq=False)
 class Candidates:
-    """`rows` have the likeliest first, with a `score`, `apart_m`, `apart_days`, `same_hours` and `shared` values."""
+    """`rows` have the likeliest first, with their `rank` and the makings of their reasons."""
 
     rows: pd.DataFrame
-    series: pd.DataFrame
     searched: str  # in words
     count: int
     columns: Sequence[str]
@@ -102,12 +103,16 @@ def candidates(crimes: Crimes, whole: Incidents, options: LinkOptions) -> Candid
         score += told
         shared.append(known[known["crimes"].notna() & (told[known.index] >= TELLING)].assign(column=column))
     rows = rows.assign(score=score, apart_m=apart_m, apart_days=apart_days, same_hours=hours >= TELLING)
-    best = rows[score > 0].sort_values("score", ascending=False, kind="stable")[: options.top]
+    ranked = rows[score > 0].sort_values("score", ascending=False, kind="stable")
+    ranked = ranked.assign(rank=np.arange(len(ranked)) + 1, later=ranked["start"] > series["start"].max())
+    best = ranked[
+        (ranked["rank"] <= options.top) | (ranked["later"] & (ranked["later"].cumsum() <= LATER_LISTED))
+    ]
     values = pd.concat(shared) if shared else pd.DataFrame()
     best["shared"] = pd.Series(
         [values[values.index == row].to_dict("records") for row in best.index], best.index, object
     )
-    return Candidates(best.reset_index(drop=True), series, described(searched), len(rows), columns)
+    return Candidates(best.reset_index(drop=True), described(searched), len(rows), columns)
 
 
 def _columns(whole: Incidents, chosen: Sequence[str]) -> list[str]:

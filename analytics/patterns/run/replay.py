@@ -2,7 +2,8 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from datetime import date, timedelta
+from datetime import timedelta
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -25,6 +26,7 @@ class Replay:
     weeks: (
         pd.DataFrame
     )  # `week` (its first day), `alerts`, `new`, and the incidents that `followed` and were `usual`
+    borne_out: int  # the alerts that any incident followed
     shuffles: int
 
     @property
@@ -42,10 +44,10 @@ class Replay:
         return float(low / self.usual), float(special.gammaincinv(self.followed + 1, 0.975) / self.usual)
 
 
-@dataclass(frozen=True)
-class ReplayedWeek:
-    start: date
-    alerts: list[set[str]]  # the keys of each one's incidents
+class Outcome(NamedTuple):
+    """Of one alert, in the week after its scan."""
+
+    keys: set[str]  # of its incidents
     followed: int
     usual: float
 
@@ -55,23 +57,35 @@ def replay(
 ) -> Replay:
     """Weeks whose reports are not all in, or that have too little history, are left out."""
     quick = replace(options.for_scan, shuffles=min(options.shuffles, MOST_SHUFFLES))
-    end, rows, known = history_of(incidents, quick)[1] + timedelta(1), [], set[str]()
+    end, rows = history_of(incidents, quick)[1] + timedelta(1), []
+    earlier: list[set[str]] = []  # each alert's incidents, over all its weeks
+    borne_out = set()
     for done in range(options.weeks):
-        if week := _week(incidents, replace(quick, as_of=end - timedelta(WEEK * (options.weeks - done)))):
-            new = sum(len(keys & known) < FEWEST_SHARED for keys in week.alerts)
-            rows.append((week.start, len(week.alerts), new, week.followed, week.usual))
-            known.update(*week.alerts)
+        start, known = end - timedelta(WEEK * (options.weeks - done)), len(earlier)
+        if (outcomes := _week(incidents, replace(quick, as_of=start))) is not None:
+            for keys, followed, _ in outcomes:
+                at = next(
+                    (at for at in range(known) if len(earlier[at] & keys) >= FEWEST_SHARED), len(earlier)
+                )
+                earlier[at : at + 1] = [keys.union(*earlier[at : at + 1])]
+                borne_out |= {at} if followed else set()
+            followed, usual = sum(each.followed for each in outcomes), sum(each.usual for each in outcomes)
+            rows.append((start, len(outcomes), len(earlier) - known, followed, usual))
         progress((done + 1) / options.weeks)
     if not rows:
         raise InputError(
             "No past week has both enough history before it and all its reports, so there is none to replay. "
             "Use an export that reaches further back."
         )
-    return Replay(pd.DataFrame(rows, columns=["week", "alerts", "new", "followed", "usual"]), quick.shuffles)
+    return Replay(
+        pd.DataFrame(rows, columns=["week", "alerts", "new", "followed", "usual"]),
+        len(borne_out),
+        quick.shuffles,
+    )
 
 
 @cached
-def _week(incidents: Incidents, options: ScanOptions) -> ReplayedWeek | None:
+def _week(incidents: Incidents, options: ScanOptions) -> list[Outcome] | None:
     start, calendar = options.as_of, incidents.calendar()
     assert start and calendar
     if not np.isin(day_number(start) + np.arange(WEEK), calendar.recorded).all():
@@ -83,8 +97,7 @@ def _week(incidents: Incidents, options: ScanOptions) -> ReplayedWeek | None:
     coming = scanned_rows(
         incidents.but(first=start, last=start + timedelta(WEEK - 1)), options, found.skipped
     )
-    followed, usual = np.sum([(0, 0), *(_followed(each, found, coming) for each in found.alerts)], axis=0)
-    return ReplayedWeek(start, [set(each.keys) for each in found.alerts], int(followed), float(usual))
+    return [Outcome(set(each.keys), *_followed(each, found, coming)) for each in found.alerts]
 
 
 def _followed(alert: Alert, found: Scanned, coming: pd.DataFrame) -> tuple[int, float]:

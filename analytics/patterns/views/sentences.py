@@ -31,7 +31,7 @@ def crimes(count: int, offense: str) -> str:
 
 
 def place_of(alert: Alert, gazetteer: Gazetteer) -> str:
-    return gazetteer.near((alert.lon, alert.lat), alert.radius_m / 4)
+    return gazetteer.near((alert.lon, alert.lat), alert.radius_m / 3)
 
 
 def alert_sentence(alert: Alert, gazetteer: Gazetteer) -> str:
@@ -69,7 +69,7 @@ def chance(alert: Alert, found: Scanned) -> str:
     if alert.is_raised:
         return said
     return (
-        f"{said} So it is {'no longer' if alert.status else 'not'} an alert."
+        f"{said} So it {'no longer stands out' if alert.status else 'is not an alert'}."
         if alert.p > SIGNIFICANT
         else said
     )
@@ -161,17 +161,21 @@ def record_sentence(found: Replay) -> str:
     if not weeks["alerts"].any():
         return f"{span}, the scan raised no alert, so there is nothing to judge it by."
     said = (
-        f"{span}, the scan raised {words.counted(int(weeks['new'].sum()), 'alert')}, and had one standing in "
-        f"{words.counted(int((weeks['alerts'] > 0).sum()), 'week')}. In the week after each scan, their circles had "
-        f"{words.counted(found.followed, 'more incident')} in all, where {words.amount(found.usual)} would be usual."
+        f"{span}, the scan raised {words.counted(int(weeks['new'].sum()), 'alert')}, and more crime followed "
+        f"{found.borne_out or 'none'} of them. In the week after each scan, their circles had "
+        f"{words.counted(found.followed, 'incident')} in all, where {words.amount(found.usual)} would be usual."
     )
     if found.usual and found.interval[0] > 1:
-        return f"{said} That is {found.followed / found.usual:.1f} times as many: alerts here foretold more crime."
-    return f"{said} That is too little to show that alerts here foretell more crime."
+        return f"{said} That is {found.followed / found.usual:.1f} times as many, which is beyond chance."
+    return f"{said} That does not show that alerts here foretell crime."
 
 
 def record_notes(found: Replay) -> list[str]:
-    interval = "The ratio's 95% interval is {:.1f} to {:.1f}.".format(*found.interval) if found.usual else ""
+    interval = (
+        "The ratio's 95% interval is at least as wide as {:.1f} to {:.1f}.".format(*found.interval)
+        if found.usual
+        else ""
+    )
     return [
         *filter(None, [interval]),
         "Usual is a circle's share of the offense before its alert, times that week's total.",
@@ -191,7 +195,7 @@ def series_sentence(rows: pd.DataFrame, gazetteer: Gazetteer) -> str:
         xy = plane.to_meters(*located.to_numpy().T)
         reach_m, middle = np.hypot(*(xy - xy.mean(axis=0)).T).max(), plane.to_degrees(xy.mean(axis=0))[0]
         near = f"within {gazetteer.units.distance(reach_m)} of" if reach_m > 1 else "at"
-        said += f", {near} {in_a_sentence(gazetteer.near(middle, reach_m / 4))}"
+        said += f", {near} {in_a_sentence(gazetteer.near(middle, reach_m / 3))}"
     return f"{said}."
 
 
@@ -208,4 +212,6 @@ def reasons(row: Mapping[Any, Any], units: Units) -> str:
         said.append(
             f"{words.counted(int(row['apart_days']), 'day')} apart" if row["apart_days"] else "the same day"
         )
-    return "; ".join([*said, *["the same time of day"] * row["same_hours"]])
+    return "; ".join(
+        [*said, *["a similar time of day"] * row["same_hours"], *["after its last crime"] * row["later"]]
+    )

@@ -72,7 +72,7 @@ def case_table(rows: pd.DataFrame, columns: Sequence[str]) -> pd.DataFrame:
 def candidate_table(found: Candidates, units: Units) -> pd.DataFrame:
     rows = found.rows
     table = incident_table(rows).drop(columns=["To", "Area"], errors="ignore")
-    table.insert(0, "Rank", rows.index + 1)
+    table.insert(0, "Rank", rows["rank"])
     return table.assign(
         Why=pd.array([sentences.reasons(row, units) for row in rows.to_dict("records")], "string")
     )

@@ -86,6 +86,13 @@ def _key(page: str = "") -> str:
     return f"{page or st.session_state['page']}.series"
 
 
+def filter_note(context: Context) -> None:
+    if context.filter.without("dataset", "geography").given and not access.current().is_viewer:
+        st.caption(
+            "The filter chooses the incidents that are offered for a new series. It leaves a saved series whole."
+        )
+
+
 def series_name(context: Context) -> str:
     """The chosen series, or NEW. A viewer has only the one that their link was made for."""
     items, granted = context.workspace.items(KIND), access.current()
