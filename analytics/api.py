@@ -46,11 +46,12 @@ from analytics.nibrs.views.report import full_report
 from analytics.overview import run as overview
 from analytics.overview import views as periods
 from analytics.overview.options import OverviewOptions
-from analytics.patterns.options import ReplayOptions, ScanOptions
-from analytics.patterns.run.alerts import scan_warnings, scanned
+from analytics.patterns.options import LinkOptions, ReplayOptions, ScanOptions
+from analytics.patterns.run.alerts import scan_warnings, scanned, with_centers
+from analytics.patterns.run.linking import candidates
 from analytics.patterns.run.replay import replay
-from analytics.patterns.views.sentences import record_sentence, summary
-from analytics.patterns.views.tables import alert_layer
+from analytics.patterns.views.sentences import candidates_sentence, record_sentence, summary
+from analytics.patterns.views.tables import alert_layer, candidate_table
 from analytics.places import views as named
 from analytics.places.options import StreetOptions
 from analytics.places.run import hot_streets as ranking
@@ -151,10 +152,10 @@ def repeat_addresses(data: Data, **filter: Any) -> Answer:
     return Answer(f"These {len(table)} places had {table['share'].sum():.0%} of the incidents.", table)
 
 
-def patterns(data: Data, **options: Any) -> Answer:
+def patterns(data: Data, *, centers: Source | None = None, **options: Any) -> Answer:
     """The alerts, as circles. `result.weaker` has the clusters that are not."""
     incidents, asked = _asked(data, ScanOptions, options)
-    found, gazetteer = scanned(incidents, asked), gazetteer_of(incidents)
+    found, gazetteer = scanned(incidents, with_centers(asked, centers)), gazetteer_of(incidents)
     layer = alert_layer(found.alerts, gazetteer)
     return Answer(
         " ".join([summary(found), *layer["sentence"]]), layer, found, scan_warnings(incidents, found)
@@ -165,6 +166,13 @@ def track_record(data: Data, **options: Any) -> Answer:
     """The scan in past weeks, and what followed its alerts."""
     found = replay(*_asked(data, ReplayOptions, options))
     return Answer(record_sentence(found), found.weeks, found)
+
+
+def may_belong(data: Data, series: Data, **options: Any) -> Answer:
+    """The incidents that are most like a series, with the reasons."""
+    incidents, asked = _asked(data, LinkOptions, options)
+    found = candidates(crimes_in(incidents_from(series)), incidents, asked)
+    return Answer(candidates_sentence(found), candidate_table(found, _KM), found)
 
 
 def hot_spots(

@@ -9,12 +9,15 @@ from analytics.patterns import findings, widgets
 from analytics.profile.findings import next_crime
 from analytics.profile.run.stored import SeriesOptions
 from analytics.profile.widgets import series
-from analytics.web import controls, page, show
+from analytics.web import access, controls, page, show
 
 SCAN = {"alerts": "Alerts", "record": "Track record"}
 SERIES = {"series": "A series", "belong": "What may belong", "next": "Next crime", "bulletin": "Bulletin"}
 
 context = page.begin("patterns")
+if access.current().is_viewer:
+    # They get a series only if their link names it, and no incidents from beyond it.
+    SERIES = {part: SERIES[part] for part in SERIES if part != "belong" and controls.get(widgets.SERIES)}
 part = controls.tabs(SCAN | SERIES, key=widgets.PART)
 if part == "alerts":
     widgets.alerts(context, series.adopt, lambda *of: Bulletin(context, *of).button())

@@ -22,6 +22,7 @@ COMMANDS = {
         "List or count the incidents that pass a filter, or write them to a file.",
     ),
     "patterns": ("patterns.command", "Scan the latest weeks for clusters that are more than chance."),
+    "link": ("patterns.command", "Rank the incidents that may belong to a series, with the reasons."),
     "geocode": ("places.command", "Give a file's addresses their coordinates, without contacting anyone."),
     "streets": ("places.command", "Rank the blocks and intersections that hold the incidents."),
     "forecast": ("forecast.command", "Rank the boxes to patrol, and say how such boxes did before."),

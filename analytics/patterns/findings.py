@@ -8,11 +8,11 @@ from analytics.analysis.gated import focus
 from analytics.analysis.gazetteer import gazetteer_in
 from analytics.analysis.register import finding
 from analytics.analysis.series import SeriesChoice, filed, numbered_points
-from analytics.core import schema, words
+from analytics.core import words
 from analytics.core.options import option
 from analytics.errors import InputError
 from analytics.patterns import behind
-from analytics.patterns.options import AlertOptions, LinkOptions, ReplayOptions, ScanOptions
+from analytics.patterns.options import LinkOptions, ReplayOptions, ScanOptions
 from analytics.patterns.run import linking
 from analytics.patterns.run.alerts import scan_warnings
 from analytics.patterns.run.replay import replay
@@ -23,6 +23,10 @@ from analytics.render.exports import layer_downloads, table_download
 from analytics.render.finding import Behind, Finding
 from analytics.render.listing import incident_tips
 from analytics.render.maps import Features, Map
+
+
+class AlertOptions(ScanOptions):
+    alert: str = option("", "Alert", "Its `key`. With none, the first.", page_only=True)
 
 
 class SeriesLinkOptions(LinkOptions):
@@ -109,13 +113,9 @@ def series(context: Context, options: SeriesLinkOptions) -> Finding:
 def candidates(context: Context, options: SeriesLinkOptions) -> Finding:
     crimes = options.series.load(context)
     found = linking.candidates(crimes, context.whole, options)
-    compared = words.listed(["place", "day", "hour", *map(schema.label, found.columns)], 16)
-    notes = [f"Searched: {found.searched}. Compared: {compared}. A rare likeness counts for more."]
+    sentence, notes = sentences.candidates_sentence(found), [sentences.candidates_note(found)]
     if (rows := found.rows).empty:
-        return Finding(
-            f"None of the other {found.count:,} incidents is more like the series than most.", notes=notes
-        )
-    later = int(rows["later"].sum())
+        return Finding(sentence, notes=notes)
     table, mapped = tables.candidate_table(found, context.units), rows.dropna(subset="lon")
     marks = Features.points(
         "May belong, by rank", mapped["lon"], mapped["lat"], color=ORANGE, tips=incident_tips(mapped),
@@ -123,11 +123,10 @@ def candidates(context: Context, options: SeriesLinkOptions) -> Finding:
     )  # fmt: skip
     own = replace(numbered_points(crimes, range(len(crimes))), labels=None)
     return Finding(
-        f"Of {words.counted(found.count, 'other incident')}, these {len(rows)} are the most like the series, and "
-        f"{later or 'none'} of them came after its last crime. Likeness is not proof, so read their reports.",
+        sentence,
         map=Map([own, marks], backdrop(context)) if len(mapped) else None,
         table=table,
-        notes=[*notes, "Distances and days are to the series' nearest crime."],
+        notes=notes,
         downloads=[table_download("CSV", "may-belong", table)],
         pinned=len(mapped) == len(rows),
     )

@@ -25,7 +25,15 @@ class ScanOptions(Options):
     )  # fmt: skip
     shuffles: int = option(999, "Shuffles", "Of the dates, to see what chance gives.", within=(99, 9_999))
     exhaustive: bool = option(
-        False, "Try every circle and day", "Circles on every place, as in SaTScan. It suits only small files."
+        False,
+        "Try every circle and day",
+        "Circles on every place, as in SaTScan. For small files, such as of postal codes.",
+    )
+    centers: tuple[tuple[float, float], ...] = option(
+        (),
+        "Centers",
+        "Further places to center those circles on, such as zones without an incident.",
+        page_only=True,
     )
 
     @property
@@ -44,23 +52,19 @@ class ScanOptions(Options):
         return ScanOptions(**{name: getattr(self, name) for name in options_of(ScanOptions)})
 
 
-class AlertOptions(ScanOptions):
-    alert: str = option("", "Alert", "Its `key`. With none, the first.", page_only=True)
-
-
 class ReplayOptions(ScanOptions):
     weeks: int = option(13, "Weeks replayed", "Each is scanned as of its first day.", within=(2, 156))
 
 
 class LinkOptions(Options):
     columns: tuple[str, ...] = option(
-        (),
-        "Columns to compare",
-        "Such as entry, weapon, premises or MO codes.",
+        (), "Columns to compare", "Such as entry, weapon, premises or MO codes.", flag="compare",
         unset="Those that hold kinds",
+    )  # fmt: skip
+    searched: tuple[str, ...] = option(
+        (), "Offenses to search", "An offender may commit several.", flag="search", unset="The series' own"
     )
-    searched: tuple[str, ...] = option((), "Offenses to search", "", unset="The series' own")
     reach_days: int = option(
         90, "Days before its first crime", "The search runs from then to the data's end.", within=(0, 3_650)
     )
-    top: int = option(20, "Incidents listed", "", within=(1, 200))
+    top: int = option(20, "Incidents listed", "The best five after its last crime come too.", within=(1, 200))

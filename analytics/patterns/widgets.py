@@ -12,8 +12,8 @@ from analytics.analysis.gazetteer import gazetteer_in
 from analytics.analysis.series import SeriesChoice, crime_label
 from analytics.errors import InputError
 from analytics.patterns import findings
-from analytics.patterns.findings import SeriesLinkOptions
-from analytics.patterns.options import AlertOptions, ReplayOptions, ScanOptions
+from analytics.patterns.findings import AlertOptions, SeriesLinkOptions
+from analytics.patterns.options import ReplayOptions, ScanOptions
 from analytics.patterns.run import linking
 from analytics.patterns.run.alerts import Alert, Scanned
 from analytics.patterns.run.replay import replay
@@ -143,8 +143,7 @@ def candidates(context: Context, options: SeriesLinkOptions, extend: Callable[[C
                 )
                 actions.button("Add to the series", add, key=key, submit=True, type="primary")
 
-    granted = access.current()
-    may_add = granted.can_edit or not (options.series.name or granted.is_viewer)
+    may_add = access.current().can_edit or not options.series.name
     show.finding(findings.candidates, context, options, more=adding if may_add else None)
 
 

@@ -17,11 +17,11 @@ def test_findings_from_every_page_are_kept_ordered_annotated_and_printed(open_pa
     press(app, "Move up", -1)
     press(app, "Remove", 0)
     titles = ["Where to look first", "My agency and its peers", "Day and hour", "Busiest streets"]
-    assert [entry.analysis.title for entry in load_briefing(city).entries[5:]] == titles
+    assert [entry.analysis.title for entry in load_briefing(city).entries[6:]] == titles
 
     assert beatlens("brief", "--workspace", "test", "--out", tmp_path / "b.html").code == 0
     html = (tmp_path / "b.html").read_text(encoding="utf-8")
-    assert html.count("<section>") == 9 and "Left out.<" not in html
+    assert html.count("<section>") == 10 and "Left out.<" not in html
     assert "Nights &lt;b&gt;matter" in html and "Filter: Robbery" in html
 
     assert beatlens("brief", "--workspace", "test", "--no-detail", "--out", tmp_path / "b.html").code == 0

@@ -243,13 +243,15 @@ def test_a_double_click_on_any_button_that_changes_stored_data_acts_once(data_di
         page.get_by_label("Type its name").fill(NAME)
         twice("Delete for good")
         assert not all_workspaces(Catalogue(data_dir))
-    # test_hosting.py, test_incidents.py and test_travel.py have three.
-    # The last two only show or derive things afresh.
+    # The tests of hosting, incidents, patterns and travel have some. The last four only show or derive things afresh.
     elsewhere = {
         "Create workspace",
         "Open this project",
         "Reset the weights",
         "Add and profile",
+        "Add to the series",
+        "Open Patterns",
+        "Open its series",
         "Show them all",
         "Look them up",
     }

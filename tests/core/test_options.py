@@ -2,6 +2,7 @@
 
 import re
 from datetime import date
+from functools import partial
 
 import numpy as np
 import pytest
@@ -23,6 +24,8 @@ USES = {
     "OverviewOptions": ("overview", api.changes, INCIDENTS),
     "Filter": ("forecast", api.near_repeats, INCIDENTS),
     "IncidentOptions": ("incidents", api.incidents, INCIDENTS),
+    "ReplayOptions": ("patterns", api.track_record, INCIDENTS),
+    "LinkOptions": ("link", partial(api.may_belong, series=SERIES), INCIDENTS),
     "ForecastOptions": ("forecast", api.hot_spots, INCIDENTS),
     "StreetOptions": ("streets", api.hot_streets, INCIDENTS),
     "SheetOptions": ("patrol", api.patrol_sheet, INCIDENTS),

@@ -189,6 +189,7 @@ def test_the_walk_knows_every_page():
     assert {analysis.feature for analysis in all_analyses()} == {
         "overview",
         "incidents",
+        "patterns",
         "places",
         "forecast",
         "profile",

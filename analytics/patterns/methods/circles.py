@@ -58,14 +58,16 @@ def spaced(xy: Floats, radii_m: Sequence[float]) -> Circles:
     return Circles(np.vstack(centers), sizes, sparse.vstack(members, "csr"))
 
 
-def exhaustive(xy: Floats, largest_m: float) -> Circles:
-    places, tree = np.unique(xy, axis=0), KDTree(xy)
+def exhaustive(xy: Floats, largest_m: float, further: Floats) -> Circles:
+    """`further` places are centers too."""
+    places, tree = np.unique(np.vstack([xy, further]), axis=0), KDTree(xy)
     if (tree.query_ball_point(places, largest_m, return_length=True).astype(float) ** 2).sum() > MOST_MEMBERS:
         raise InputError(
             "There are too many incidents to try every circle. Choose fewer, a smaller radius, or the usual circles."
         )
     centers, radii_m, members = [], [], []
-    for place, near in zip(places, map(np.array, tree.query_ball_point(places, largest_m)), strict=True):
+    for place in places:
+        near = np.array(tree.query_ball_point(place, largest_m), int)
         sizes = np.unique(apart_m := np.hypot(*(xy[near] - place).T))
         circle, incident = np.nonzero(apart_m <= sizes[:, None])
         centers.append(np.tile(place, (len(sizes), 1)))

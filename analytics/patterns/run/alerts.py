@@ -6,11 +6,13 @@ from dataclasses import dataclass, replace
 from datetime import date, timedelta
 from functools import cached_property
 from itertools import takewhile
+from typing import TypeVar
 
 import numpy as np
 import pandas as pd
 
 from analytics.analysis.coverage import coverage_of
+from analytics.analysis.files import incidents_from
 from analytics.core import words
 from analytics.core.addresses import parse
 from analytics.core.arrays import Floats, Ints
@@ -21,10 +23,13 @@ from analytics.errors import InputError
 from analytics.patterns.methods import circles
 from analytics.patterns.methods.scan import Cluster, Scan, first_reports, llr, p_value, within
 from analytics.patterns.options import HISTORY_IN_WINDOWS, ScanOptions
+from analytics.reading import Source
 from analytics.spatial.neighbors import nearest_distances
 from analytics.spatial.projection import Projection
 from analytics.store.incidents import Incidents
 from analytics.store.series import Crimes, crimes_of
+
+Model = TypeVar("Model", bound=ScanOptions)
 
 SIGNIFICANT, WEAKEST, MOST_WEAKER = 0.05, 0.95, 10
 STALE_DAYS = 7
@@ -176,6 +181,14 @@ def scan_of(incidents: Incidents, options: ScanOptions) -> Scanned:
 scanned = cached(scan_of)
 
 
+def with_centers(options: Model, file: "Source | None") -> Model:
+    """Someone who names a file of centers wants every circle on them."""
+    if file is None:
+        return options
+    places = incidents_from(file).located()[["lon", "lat"]]
+    return replace(options, exhaustive=True, centers=tuple(places.itertuples(index=False)))
+
+
 def scanned_rows(incidents: Incidents, options: ScanOptions, left_out: Iterable[str]) -> pd.DataFrame:
     together = (words.either(incidents.filter.offenses) or "any offense") if options.together else None
     return incidents.query("patterns/scanned", together=together, left_out=tuple(left_out))
@@ -247,23 +260,25 @@ def _skipped(history: Incidents, options: ScanOptions) -> dict[str, str]:
 
 
 def _is_masked(rows: pd.DataFrame, options: ScanOptions) -> bool:
+    """Circles on every place are what suits the centers of zones."""
     places = rows[["x", "y"]].drop_duplicates().to_numpy()
-    return len(rows) >= max(2 * len(places), FEWEST_TO_TELL) and bool(
-        np.median(nearest_distances(places)) > options.largest_radius_m / 2
-    )
+    if options.exhaustive or len(rows) < max(2 * len(places), FEWEST_TO_TELL):
+        return False
+    return bool(np.median(nearest_distances(places)) > options.largest_radius_m / 2)
 
 
 def _scan(empty: Scanned, groups: Mapping[str, pd.DataFrame]) -> Scanned:
     """One set of shuffles serves all the offenses, so that p allows for their number too."""
     options, rng, by_chance = empty.options, np.random.default_rng(0), empty.by_chance
     offenses, candidates = {}, []
+    further = empty.projection.to_meters(*np.reshape(options.centers, (-1, 2)).T)
     for name, rows in groups.items():
         xy, age = rows[["x", "y"]].to_numpy(), rows["age"].to_numpy()
         event = first_reports(xy, age, options.event_m)
         offenses[name] = rows.assign(event=event)
         if (age < options.longest_days).sum() >= options.fewest:
             tried = (
-                circles.exhaustive(xy, options.largest_radius_m)
+                circles.exhaustive(xy, options.largest_radius_m, further)
                 if options.exhaustive
                 else circles.spaced(xy, options.radii_m)
             )

@@ -14,11 +14,12 @@ from analytics.core.aoristic import busiest_hours, run_shares
 from analytics.core.arrays import Floats
 from analytics.core.cache import cached
 from analytics.core.calendar import Span
+from analytics.core.filter import Filter
 from analytics.errors import InputError
 from analytics.patterns.methods import likeness
 from analytics.patterns.options import LinkOptions
 from analytics.spatial.projection import Projection
-from analytics.store.incidents import Incidents, described, is_category
+from analytics.store.incidents import Incidents, described, is_category, selected
 from analytics.store.incidents.source import OWN
 from analytics.store.series import Crimes
 
@@ -78,10 +79,13 @@ def in_common(crimes: Crimes, whole: Incidents, chosen: tuple[str, ...] = ()) ->
 @cached
 def candidates(crimes: Crimes, whole: Incidents, options: LinkOptions) -> Candidates:
     columns = _columns(whole, options.columns)
-    series = filed(crimes, whole, columns)
-    searched = whole.but(offenses=options.searched) if options.searched else alike(whole, series)
+    series = filed(crimes, whole.everything(), columns)
+    searched = selected(whole, Filter(offenses=options.searched))
+    searched = searched if searched.filter.offenses else alike(whole, series)
+    if unknown := next(searched.unknown_values(), None):
+        raise InputError(unknown)
     if (span := _span(series)) and whole.summary().dated:
-        searched = searched.but(first=span[0] - timedelta(options.reach_days))
+        searched = selected(searched, Filter(first=span[0] - timedelta(options.reach_days)))
     if (rows := _pool(searched, series, columns, MOST_SEARCHED)).empty:
         raise InputError(
             "The data has no other incident of these offenses and days. Search more offenses or days."

@@ -10,7 +10,7 @@ import pandas as pd
 from analytics.core import schema, words
 from analytics.core.units import Units
 from analytics.patterns.run.alerts import SIGNIFICANT, Alert, Scanned, skipped_note
-from analytics.patterns.run.linking import BUSY_HOURS, Common
+from analytics.patterns.run.linking import BUSY_HOURS, Candidates, Common
 from analytics.patterns.run.replay import Replay
 from analytics.spatial.gazetteer import Gazetteer, in_a_sentence
 from analytics.spatial.projection import Projection
@@ -197,6 +197,24 @@ def series_sentence(rows: pd.DataFrame, gazetteer: Gazetteer) -> str:
         near = f"within {gazetteer.units.distance(reach_m)} of" if reach_m > 1 else "at"
         said += f", {near} {in_a_sentence(gazetteer.near(middle, reach_m / 3))}"
     return f"{said}."
+
+
+def candidates_sentence(found: Candidates) -> str:
+    others = words.counted(found.count, "other incident")
+    if found.rows.empty:
+        return f"Of {others}, none is more like the series than most."
+    return (
+        f"Of {others}, the list has the {len(found.rows)} most like the series, with "
+        f"{found.rows['later'].sum() or 'none'} from after its last crime. Likeness is not proof, so read the reports."
+    )
+
+
+def candidates_note(found: Candidates) -> str:
+    compared = words.listed(["place", "day", "hour", *map(schema.label, found.columns)], 16)
+    return (
+        f"Searched: {found.searched}. Compared: {compared}. A rare likeness counts for more. Distances and days are "
+        "to the series' nearest crime."
+    )
 
 
 def reasons(row: Mapping[Any, Any], units: Units) -> str:
