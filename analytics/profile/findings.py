@@ -92,8 +92,8 @@ def next_crime(context: Context, options: SeriesOptions) -> Finding:
     home, notes = None, ahead.notes(found, context.units)
     try:
         home = profile_of(context, options)
-    except InputError as error:
-        notes.append(f"There is no search area for the home. {error}")
+    except InputError:
+        notes.append("There is no search area for the home. The Offender profile page says why.")
     return Finding(
         ahead.sentence(found, gazetteer),
         ahead.warnings(found),

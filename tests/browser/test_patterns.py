@@ -33,12 +33,19 @@ def test_double_clicks_and_a_reload_lose_nothing_on_the_way_to_a_bulletin(worksp
     page = new_tab(height=1400)
     with serving(data_dir) as url:
         visit(page, f"{url}/s/{links.owner_token(workspace)}")
-        twice(page, "Open Patterns")
+        button(page, "Open Patterns").dblclick()
+        expect(button(page, "Dismiss")).to_be_visible()
+        settle(page)
         expect(page.get_by_text("2 alerts up to Oct 27, 2025, all new.")).to_be_visible()
-        if page.get_by_text("“Roof” in 7 of").count():
-            page.locator("[class*=st-key-choices] button").nth(1).click()
-            reload(page)
+        listed = page.locator("[class*=st-key-choices] button")
+        listed.nth(1).click()
+        expect(page.get_by_text("“Roof” in 7 of")).to_be_visible()
+        settle(page)
+        reload(page)
+        expect(page.get_by_text("“Roof” in 7 of")).to_be_visible()
+        listed.first.click()
         expect(page.get_by_text("“Roof” in 7 of")).to_have_count(0)
+        settle(page)
         twice(page, "Dismiss")
         expect(page.get_by_text("“Roof” in 7 of")).to_be_visible()
         assert list(workspace.events()["action"]).count("Dismissed") == 1
@@ -63,6 +70,8 @@ def test_a_long_series_with_the_longest_text_prints_on_two_pages(city, new_tab):
     crimes = crimes_in(context.whole.but(offenses=["Robbery"], first="2025-11-01"))
     save_series(city, "Long", crimes, text=("A gray van was seen. " * 99)[:LONGEST_TEXT])
     page.set_content(briefing_html(bulletin(context, SeriesChoice("Long")), city, BriefingOptions()))
-    assert len(crimes) > 40
+    assert len(crimes) > 40 and not re.search(r"P\d{4}", page.inner_text("body")), (
+        "it names no solved offender"
+    )
     for paper in ("Letter", "A4"):
-        assert len(re.findall(rb"/Type /Page\b", page.pdf(format=paper, path=f"/tmp/s/b{paper}.pdf"))) == 2
+        assert len(re.findall(rb"/Type /Page\b", page.pdf(format=paper))) == 2

@@ -56,7 +56,7 @@ def test_with_its_settings_it_gives_satscans_clusters(beatlens, tmp_path):
     settings = "--largest-radius 3000 --longest-days 7 --fewest 2 --event 0 --shuffles 9999"
     found = beatlens("patterns", file, "--centers", centers, *settings.split(), "--json").json
     theirs = pd.read_csv(folder / "clusters.csv", parse_dates=["start", "end"])
-    assert found["alerts"] == []
+    assert (found["alerts"], len(found["weaker"])) == ([], 2)
     for ours, their in zip(found["weaker"], theirs.itertuples(), strict=False):
         assert (ours["first"], ours["last"]) == (f"{their.start:%F}", f"{their.end:%F}")
         assert (ours["observed"], round(ours["expected"], 2)) == (their.observed, their.expected)

@@ -95,8 +95,10 @@ class Alert:
         return self.p <= SIGNIFICANT and not self.doubt
 
     def overlaps(self, other: "Alert") -> bool:
-        apart_m = np.hypot(*Projection(self.lon, self.lat).to_meters(other.lon, other.lat)[0])
-        return bool(self.offense == other.offense and apart_m <= self.radius_m + other.radius_m)
+        apart = Projection(self.lon, self.lat).to_meters(other.lon, other.lat)
+        return self.offense == other.offense and bool(
+            within(apart, np.zeros(2), self.radius_m + other.radius_m)[0]
+        )
 
 
 @dataclass(frozen=True, eq=False)

@@ -48,22 +48,24 @@ class PreparedSeries:
     zones: Zones | None
     warnings: tuple[str, ...]
     notes: tuple[str, ...]
+    own_cases: tuple[str, ...]  # a warning that names solved offenders, and so stays out of a bulletin
 
     def profile(self, method: str = "auto") -> Profile:
+        warnings = (*self.warnings, *self.own_cases)
         try:
             self._require_grounds(method)
             area = self.profiler.area_for(self.series.xy, method)
             surface = self.profiler.surfaces(self.series, area, [method])[method]
         except InputError as error:
             # What was set aside is often the cause.
-            raise InputError(" ".join([*self.warnings, str(error)])) from None
+            raise InputError(" ".join([*warnings, str(error)])) from None
         if not np.ptp(surface.density) > 1e-9 * surface.density.max():
             raise InputError(
                 "With these settings every place gets the same score, so there is nothing to rank. "
                 "Choose a decay or bandwidth that suits the distances between these crimes, or the automatic method."
             )
         result = Profile(method, self.profiler, self.series, self.used, surface, self.zones, (), self.notes)
-        return replace(result, warnings=(*self.warnings, *_warnings(result)))
+        return replace(result, warnings=(*warnings, *_warnings(result)))
 
     def _require_grounds(self, method: str) -> None:
         profiler, crimes = self.profiler, self.series.xy
@@ -102,14 +104,14 @@ def prepare(
     xy = projection.to_meters(*lonlat[used].T)
     inputs, set_aside = _local(inputs, xy, projection)
     warnings += set_aside
-    solved, zones, notes = None, inputs.zones, []
+    solved, zones, notes, own_cases = None, inputs.zones, [], []
     if inputs.trips:
         cases = placed_trips(inputs.trips, inputs, projection)
         own = _own_offenders(crimes, projection.to_meters(*lonlat.T), cases)
         solved, zones, notes = cases.solved.without(own), cases.zones, cases.notes
         if len(own):
             names = offenders_named(cases, own)
-            warnings.append(
+            own_cases.append(
                 f"The solved cases have crimes with the same case number or place as this series. All the cases of "
                 f"{counted(len(own), 'offender')}{f' ({listed(names)})' if names else ''} were left out, "
                 "so that a known home does not shape the profile."
@@ -118,7 +120,9 @@ def prepare(
             warnings.append(f"There are under {FEWEST_OFFENDERS} solved offenders, too few to calibrate on.")
     in_zones = zones.locate(*lonlat[used].T) if zones else np.full(len(used), -1)
     profiler = profiler_for(inputs, solved, options, projection, xy)
-    return PreparedSeries(profiler, Series(xy, in_zones), used, zones, tuple(warnings), tuple(notes))
+    return PreparedSeries(
+        profiler, Series(xy, in_zones), used, zones, tuple(warnings), tuple(notes), tuple(own_cases)
+    )
 
 
 def diagnose(inputs: ProfileInputs, options: MethodOptions = AUTOMATIC) -> Diagnosis:
