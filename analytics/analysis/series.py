@@ -53,12 +53,21 @@ def filed(crimes: Crimes, whole: Incidents | None, columns: Sequence[str] = ()) 
         keyed = (rows[["id", "start", "lon", "lat"]].reset_index(), found.astype({"id": "str"}))
         pairs = (["id", "start"], ["id", "lon", "lat"], ["start", "lon", "lat"])
         matches = pd.concat(keyed[0][["index", *on]].dropna().merge(keyed[1], on=on) for on in pairs)
-        own = matches.drop_duplicates("index").set_index("index")
+        own = _one_each(matches).set_index("index")
         known = rows["offense"].isin(whole.offense_names()) | ~rows.index.isin(own.index)
         rows = rows.assign(offense=rows["offense"].where(known)).fillna(own[names])
     at_midnight = rows["start"] == rows["start"].dt.normalize()
     usual = pd.Series(np.where(at_midnight, "day", "minute"), rows.index).where(rows["start"].notna())
     return rows.assign(precision=rows["precision"].fillna(usual)).join(own[extra])
+
+
+def _one_each(matches: pd.DataFrame) -> pd.DataFrame:
+    """Two crimes that are alike in everything are still two incidents."""
+    taken: dict[int, int] = {}
+    for crime, incident in zip(matches["index"], matches["incident"], strict=True):
+        if incident not in taken.values():
+            taken.setdefault(crime, incident)
+    return matches[matches["index"].map(taken) == matches["incident"]].drop_duplicates("index")
 
 
 def as_incidents(rows: pd.DataFrame) -> Incidents:

@@ -60,10 +60,10 @@ def alert(context: Context, options: AlertOptions) -> Finding:
     found = watched(context, options)
     if (chosen := found.with_key(options.alert)) is None:
         raise InputError("That alert has ended. The Patterns page has today's.")
-    common = linking.in_common(chosen.crimes, context.whole)
+    common, gazetteer = linking.in_common(chosen.crimes, context.whole), gazetteer_in(context)
     table = tables.case_table(filed(chosen.crimes, context.whole, common.columns), common.columns)
     return Finding(
-        sentences.alert_sentence(chosen, gazetteer_in(context)),
+        sentences.alert_sentence(chosen, gazetteer),
         [chosen.doubt] if chosen.doubt else [],
         map=Map(drawings.alert_layers(chosen), backdrop(context)),
         charts=[drawings.timeline(chosen)],
@@ -73,7 +73,7 @@ def alert(context: Context, options: AlertOptions) -> Finding:
         ],
         downloads=[table_download("CSV", "alert", table)],
         behind=Behind(behind.incidents_of(chosen, context.filter)),
-        points=sentences.alert_points(chosen, found, common),
+        points=sentences.alert_points(chosen, found, common, gazetteer),
     )
 
 

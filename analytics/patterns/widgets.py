@@ -166,7 +166,7 @@ def _choices(context: Context, listed: Sequence[Alert], chosen: Alert | None) ->
     with st.container(gap="xsmall", key=f"choices-{listed[0].key}" if listed else None):
         for each in listed:
             number, said = (
-                f"**{each.number}** " * bool(each.number),
+                f"**No. {each.number}** " * bool(each.number),
                 sentences.alert_sentence(each, gazetteer),
             )
             badge = f":{_BADGES[each.status]}-badge[{escape(sentences.status(each))}] " if each.status else ""

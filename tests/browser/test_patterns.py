@@ -36,7 +36,7 @@ def test_double_clicks_and_a_reload_lose_nothing_on_the_way_to_a_bulletin(worksp
         button(page, "Open Patterns").dblclick()
         expect(button(page, "Dismiss")).to_be_visible()
         settle(page)
-        expect(page.get_by_text("2 alerts up to Oct 27, 2025, all new.")).to_be_visible()
+        expect(page.get_by_text("2 alerts up to Oct 27, 2025 (all new).")).to_be_visible()
         listed = page.locator("[class*=st-key-choices] button")
         listed.nth(1).click()
         expect(page.get_by_text("“Roof” in 7 of")).to_be_visible()

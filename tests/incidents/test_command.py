@@ -229,7 +229,7 @@ def test_a_workspaces_forecast_is_its_pages_and_its_briefing_takes_the_filter(be
         == 0
     )
     html = (tmp_path / "b.html").read_text(encoding="utf-8")
-    assert html.count("Feb 18 to Dec 14, 2025; weapon is knife") == html.count("<section>") == 6
+    assert html.count("Feb 18 to Dec 14, 2025; weapon is knife") == html.count("<section>") == 7
 
 
 def test_python_takes_mappings_points_and_shapes(tmp_path):

@@ -88,3 +88,9 @@ def test_on_the_sample_a_held_back_crime_of_the_open_series_is_near_the_top(beat
     rows[:-1].to_csv(file := tmp_path / "series.csv", index=False)
     found = beatlens("link", SAMPLE / "incidents.csv.gz", "--series", file, "--json").json
     assert rows["case_number"].iloc[-1] in [each["case"] for each in found["candidates"]]
+
+
+def test_twin_reports_without_numbers_are_both_in_the_series_and_so_neither_is_listed():
+    own = pd.concat([OWN, OWN[:1]]).drop(columns="case_number")
+    whole = pd.concat([town().drop(columns="case_number"), own])
+    assert api.may_belong(whole, own).result.rows["apart_m"].min() > 0

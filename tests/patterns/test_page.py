@@ -6,7 +6,10 @@ import pytest
 
 from analytics import api
 from analytics.analysis.context import Context
-from analytics.analysis.recipes import HANDLING
+from analytics.analysis.recipes import HANDLING, bulletin
+from analytics.analysis.series import SeriesChoice
+from analytics.briefing.options import BriefingOptions
+from analytics.briefing.run import briefing_html
 from analytics.patterns import findings
 from analytics.patterns.findings import AlertOptions
 from analytics.reading import read_incidents
@@ -44,7 +47,7 @@ def bulletin_of(app):
 
 def test_an_alert_goes_through_a_series_to_a_bulletin(open_page, hit, beatlens, tmp_path):
     app = open_page("overview", hit)
-    assert re.search(r"1 alert up to Oct 27, 2025, new\.\n- New: 7 burglaries within", said(app))
+    assert re.search(r"1 alert up to Oct 27, 2025 \(new\)\.\n- New: 7 burglaries within", said(app))
     app.switch_page(str(page_file("patterns"))).run()
     assert "entry “Roof” in 7 of 7" in said(app) and "25-S00006" in bulletin_of(app)
 
@@ -121,3 +124,27 @@ def test_a_default_viewer_gets_nothing_and_one_with_detail_only_the_linked_serie
             app.button_group(key="control:patterns.part").options
         ) == parts and "Suspect Zed" not in sent_by(app)
         assert not {"Dismiss", "Save as a series"} & {each.label for each in app.button}
+
+
+@pytest.mark.parametrize(
+    "lacking",
+    [["date"], ["longitude", "latitude"], ["offense", "case_number", "entry"], "days", "hours"],
+    ids=str,
+)
+def test_a_series_has_all_its_findings_whatever_the_export_lacks(workspace, lacking):
+    def as_exported(rows):
+        cut = {"days": 7, "hours": 10}.get(str(lacking))
+        return rows.assign(date=rows["date"].str[:cut]) if cut else rows.drop(columns=lacking)
+
+    add_export(workspace, "Town", read_incidents(as_exported(town(series()))), "town.csv")
+    save_series(
+        workspace, "S", crimes_in(api.read(series() if "latitude" in lacking else as_exported(series())))
+    )
+    context = Context(workspace)
+    assert findings.candidates(context, findings.SeriesLinkOptions()).table is not None
+    html = briefing_html(bulletin(context, SeriesChoice("S")), workspace, BriefingOptions())
+    assert "Left out." not in html and not re.search(r"\b(nan|NaT|None)\b", re.sub(r"<[^>]+>", " ", html))
+    assert ("Likeliest days" in html, "Likeliest hours" in html) == (
+        lacking not in (["date"], "days"),
+        lacking not in (["date"], "days", "hours"),
+    )

@@ -216,6 +216,7 @@ def test_the_sample_has_its_spike_to_find(beatlens):
         ("BURGLARY", "7 burglaries"),
         ("Theft from Vehicle", "7 thefts from vehicle"),
         ("Aggravated assault", "7 aggravated assaults"),
+        ("MV THEFT", "7 MV thefts"),
         ("Theft - Other", "7 incidents of Theft - Other"),
         ("", "7 incidents"),
     ],

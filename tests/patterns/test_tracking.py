@@ -81,7 +81,7 @@ def test_the_ledger_holds_no_place_and_no_case_number(workspace, week):
 
 def test_the_command_and_the_standard_briefing_share_the_ledger(workspace, week, beatlens, tmp_path):
     assert beatlens("brief", "--workspace", "Test", "--out", out := tmp_path / "b.html").code == 0
-    assert "1 alert up to Oct 27, 2025, new." in out.read_text(encoding="utf-8")
+    assert "1 alert up to Oct 27, 2025 (new)." in out.read_text(encoding="utf-8")
     week(1, series(days=[301, 304], name="U"))
     (alert,) = beatlens("patterns", "--workspace", "Test", "--json").json["alerts"]
     assert (alert["number"], alert["status"]) == (1, "growing")

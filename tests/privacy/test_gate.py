@@ -49,7 +49,7 @@ def test_no_row_or_column_total_gives_a_count_back(seed):
     ],
 )
 def test_a_finding_that_forgets_the_gate_gets_no_rows_even_from_the_cache(sample, careless):
-    finding = Analysis("nibrs", "Careless", True, lambda context, _: Finding(repr(careless(context))))
+    finding = Analysis("nibrs", "Careless", True, False, lambda context, _: Finding(repr(careless(context))))
     assert finding(Context(sample), None).sentence
     with pytest.raises(Withheld):
         finding(Context(sample, detail=False), None)

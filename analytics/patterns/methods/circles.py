@@ -32,11 +32,14 @@ class Circles:
     def __getitem__(self, rows: Any) -> Self:
         return type(self)(self.centers[rows], self.radii_m[rows], self.members[rows])
 
+    def off_center_m(self, xy: Floats) -> Floats:
+        """How far the middle of each one's incidents lies from its center."""
+        return np.asarray(np.hypot(*(self.members @ xy / self.totals[:, None] - self.centers).T))
+
     def distinct(self, xy: Floats, fewest: int) -> Self:
         """Those with enough incidents. Of circles that hold the same ones, the smallest and best centered stays."""
         kept = self[self.totals >= fewest]
-        off_center = np.hypot(*(kept.members @ xy / kept.totals[:, None] - kept.centers).T)
-        order = np.lexsort((off_center, kept.radii_m))
+        order = np.lexsort((kept.off_center_m(xy), kept.radii_m))
         fingerprints = kept.members @ np.random.default_rng(0).integers(2**40, size=len(xy))
         return kept[np.sort(order[np.unique(fingerprints[order], return_index=True)[1]])]
 
@@ -55,7 +58,9 @@ def spaced(xy: Floats, radii_m: Sequence[float]) -> Circles:
         centers.append(knots[first] * radius_m / STEPS_PER_RADIUS)
         members.append(_matrix(circle, incident, (len(first), len(xy))))
     sizes = np.repeat(np.asarray(radii_m, float), [*map(len, centers)])
-    return Circles(np.vstack(centers), sizes, sparse.vstack(members, "csr"))
+    every = Circles(np.vstack(centers), sizes, sparse.vstack(members, "csr"))
+    # A circle that only clips a neighborhood would be named for the empty land beside it.
+    return every[every.off_center_m(xy) <= sizes / 2]
 
 
 def exhaustive(xy: Floats, largest_m: float, further: Floats) -> Circles:

@@ -44,7 +44,7 @@ class Replay:
         return float(low / self.usual), float(special.gammaincinv(self.followed + 1, 0.975) / self.usual)
 
 
-class Outcome(NamedTuple):
+class Sequel(NamedTuple):
     """Of one alert, in the week after its scan."""
 
     keys: set[str]  # of its incidents
@@ -85,7 +85,7 @@ def replay(
 
 
 @cached
-def _week(incidents: Incidents, options: ScanOptions) -> list[Outcome] | None:
+def _week(incidents: Incidents, options: ScanOptions) -> list[Sequel] | None:
     start, calendar = options.as_of, incidents.calendar()
     assert start and calendar
     if not np.isin(day_number(start) + np.arange(WEEK), calendar.recorded).all():
@@ -97,7 +97,7 @@ def _week(incidents: Incidents, options: ScanOptions) -> list[Outcome] | None:
     coming = scanned_rows(
         incidents.but(first=start, last=start + timedelta(WEEK - 1)), options, found.skipped
     )
-    return [Outcome(set(each.keys), *_followed(each, found, coming)) for each in found.alerts]
+    return [Sequel(set(each.keys), *_followed(each, found, coming)) for each in found.alerts]
 
 
 def _followed(alert: Alert, found: Scanned, coming: pd.DataFrame) -> tuple[int, float]:

@@ -26,7 +26,8 @@ def crimes(count: int, offense: str) -> str:
     """`7 burglaries`, `7 thefts from vehicle`, or `7 incidents of Mischief`."""
     if found := _COUNTABLE.fullmatch(offense.lower()):
         before, noun, after = found.groups("")
-        return words.counted(count, found[0], f"{before}{re.sub('y$', 'ie', noun)}s{after}")
+        said = words.counted(count, found[0], f"{before}{re.sub('y$', 'ie', noun)}s{after}")
+        return re.sub(r"\b[^\W\daeiouy]+\b", lambda letters: letters[0].upper(), said)  # MV
     return words.counted(count, "incident") + (f" of {offense}" if offense else "")
 
 
@@ -84,10 +85,14 @@ def spread(rows: pd.DataFrame) -> str:
     return f"They are {on}at {at}."
 
 
-def alert_points(alert: Alert, found: Scanned, common: Common) -> list[str]:
-    once = f" Reports of one day and spot count once, which leaves {alert.events}." * (
+def alert_points(alert: Alert, found: Scanned, common: Common, gazetteer: Gazetteer) -> list[str]:
+    more = f" Reports of one day and spot count once, which leaves {alert.events}." * (
         alert.events < len(alert.rows)
     )
+    xy = alert.rows[["x", "y"]].to_numpy() - found.projection.to_meters(alert.lon, alert.lat)
+    if np.hypot(*(middle := np.median(xy, axis=0))) > alert.radius_m / 2:
+        place = gazetteer.near(Projection(alert.lon, alert.lat).to_degrees(middle)[0], alert.radius_m / 3)
+        more += f" Most lie to one side of the circle, around {in_a_sentence(place)}."
     news = {
         "growing": f"It has gained {words.counted(alert.added, 'incident')} since it was last shown with older data.",
         "quiet": "It has gained no incident since it was last shown with older data.",
@@ -95,7 +100,7 @@ def alert_points(alert: Alert, found: Scanned, common: Common) -> list[str]:
     return [
         *filter(None, [news.get(alert.status)]),
         chance(alert, found),
-        spread(alert.rows) + once,
+        spread(alert.rows) + more,
         in_common(common),
     ]
 
@@ -135,7 +140,7 @@ def summary(found: Scanned) -> str:
             for name, count in counts.items()
         ]
     )
-    return f"{words.counted(len(live), 'alert')} {upto}{f', {kinds}' if kinds else ''}."
+    return f"{words.counted(len(live), 'alert')} {upto}{f' ({kinds})' if kinds else ''}."
 
 
 def news(found: Scanned, gazetteer: Gazetteer) -> list[str]:

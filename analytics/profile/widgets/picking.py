@@ -78,7 +78,7 @@ def _offered(context: Context, how: str) -> pd.DataFrame:
 
 def _in_table(context: Context) -> None:
     rows = _offered(context, "Tick")
-    shown = rows.rename(columns=HEADERS).dropna(axis=1, how="all")
+    shown = rows.drop(columns=["end", "precision"]).rename(columns=HEADERS).dropna(axis=1, how="all")
     tables.table(shown, picks=picked.among(rows), height=250)
 
 
