@@ -80,7 +80,7 @@ def test_a_crime_is_found_in_the_dataset_by_two_of_its_number_time_and_place():
         Crime(own.lon, own.lat, "1", own.start),
         Crime(0.0, 0.0, own.id),
     )
-    assert list(filed(crimes, whole, ["entry"])["k0"].notna()) == [True, True, True, False]
+    assert [filed((each,), whole, ["entry"])["k0"].notna()[0] for each in crimes] == [True, True, True, False]
 
 
 def test_on_the_sample_a_held_back_crime_of_the_open_series_is_near_the_top(beatlens, tmp_path):
