@@ -47,9 +47,10 @@ from analytics.overview import run as overview
 from analytics.overview import views as periods
 from analytics.overview.options import OverviewOptions
 from analytics.patterns.options import LinkOptions, ReplayOptions, ScanOptions
-from analytics.patterns.run.alerts import scan_warnings, scanned, with_centers
 from analytics.patterns.run.linking import candidates
 from analytics.patterns.run.replay import replay
+from analytics.patterns.run.scanning import scanned, with_centers
+from analytics.patterns.run.selection import scan_warnings
 from analytics.patterns.views.sentences import candidates_sentence, record_sentence, summary
 from analytics.patterns.views.tables import alert_layer, candidate_table
 from analytics.places import views as named

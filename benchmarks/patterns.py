@@ -9,7 +9,7 @@ from scipy.spatial import KDTree
 from analytics import api
 from analytics.core import cache
 from analytics.patterns.options import ScanOptions
-from analytics.patterns.run.alerts import scanned
+from analytics.patterns.run.scanning import scanned
 from analytics.spatial.projection import Projection
 from benchmarks.harness import REAL_DATA, Figure, seconds
 

@@ -11,9 +11,10 @@ from analytics.analysis.gazetteer import gazetteer_of
 from analytics.cli.common import IncidentInput, LayerOut, Reply, file_option
 from analytics.core.log import say
 from analytics.patterns.options import LinkOptions, ReplayOptions
-from analytics.patterns.run.alerts import scan_warnings, scanned, with_centers
 from analytics.patterns.run.linking import candidates
 from analytics.patterns.run.replay import replay
+from analytics.patterns.run.scanning import scanned, with_centers
+from analytics.patterns.run.selection import scan_warnings
 from analytics.patterns.run.tracking import tracked
 from analytics.patterns.views import sentences, tables
 from analytics.render.exports import write_layer

@@ -14,8 +14,8 @@ from analytics.errors import InputError
 from analytics.patterns import behind
 from analytics.patterns.options import LinkOptions, ReplayOptions, ScanOptions
 from analytics.patterns.run import linking
-from analytics.patterns.run.alerts import scan_warnings
 from analytics.patterns.run.replay import replay
+from analytics.patterns.run.selection import scan_warnings
 from analytics.patterns.run.tracking import watched
 from analytics.patterns.views import drawings, sentences, tables
 from analytics.render.colors import ORANGE

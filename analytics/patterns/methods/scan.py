@@ -6,6 +6,7 @@ files with shuffled dates, which allows for every circle and window that was tri
 Source: Kulldorff and others (2005), checked against SaTScan's output for its New York fever sample.
 """
 
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
@@ -28,7 +29,10 @@ class Cluster:
     center: Floats
     radius_m: float
     days: int
-    score: float
+    score: float = 0.0
+
+    def overlaps(self, other: "Cluster") -> bool:
+        return math.dist(self.center, other.center) <= self.radius_m + other.radius_m
 
 
 @dataclass(frozen=True, eq=False)

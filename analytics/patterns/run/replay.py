@@ -14,7 +14,9 @@ from analytics.core.calendar import day_number
 from analytics.errors import InputError
 from analytics.patterns.methods.scan import within
 from analytics.patterns.options import ReplayOptions, ScanOptions
-from analytics.patterns.run.alerts import Alert, Scanned, history_of, scan_of, scanned_rows
+from analytics.patterns.run.alerts import Alert, Scanned
+from analytics.patterns.run.scanning import scan_of
+from analytics.patterns.run.selection import history_of, scanned_rows
 from analytics.patterns.run.tracking import FEWEST_SHARED
 from analytics.store.incidents import Incidents
 
@@ -105,13 +107,10 @@ def _followed(alert: Alert, found: Scanned, coming: pd.DataFrame) -> tuple[int, 
 
     Half an incident is added to that share, since a circle is often chosen for having had none.
     """
-    own, center = (
-        coming[coming["scanned"] == alert.offense],
-        found.projection.to_meters(alert.lon, alert.lat)[0],
-    )
+    own, center = coming[coming["scanned"] == alert.offense], alert.cluster.center
     before = day_number(alert.span[0])
     share = ((alert.days < before).sum() + 0.5) / max(
-        (found.offenses[alert.offense]["day"] < before).sum(), 1
+        (found.offenses[alert.offense]["age"] >= alert.cluster.days).sum(), 1
     )
     return int(
         within(found.projection.to_meters(own["lon"], own["lat"]), center, alert.radius_m).sum()

@@ -12,8 +12,10 @@ import shapely
 from pydantic import TypeAdapter
 
 from analytics.analysis.context import Context
+from analytics.patterns.methods.scan import Cluster
 from analytics.patterns.options import ScanOptions
-from analytics.patterns.run.alerts import Alert, Scanned, incident_keys, scanned
+from analytics.patterns.run.alerts import Alert, Scanned, incident_keys
+from analytics.patterns.run.scanning import scanned
 from analytics.store.drafts import change_draft, load_draft
 from analytics.store.series import KIND, load_series
 from analytics.store.workspace import Workspace
@@ -120,7 +122,7 @@ def _carried(earlier: Tracked, found: Scanned) -> Alert | None:
     longest = found.options.longest_days
     if earlier.offense not in found.offenses or not 0 < (found.today - earlier.raised).days <= longest:
         return None
-    rows = found.offenses[earlier.offense].query("age < @longest")
+    rows = found.latest[found.latest["scanned"] == earlier.offense]
     own = rows[
         np.isin(incident_keys(rows), [key for key, day in earlier.incidents.items() if day <= earlier.raised])
     ]
@@ -129,7 +131,7 @@ def _carried(earlier: Tracked, found: Scanned) -> Alert | None:
     points = shapely.multipoints(own[["x", "y"]].to_numpy())
     around = shapely.minimum_bounding_circle(points)
     center = shapely.get_coordinates((points if around.is_empty else around).centroid)[0]
-    return found.cluster(earlier.offense, center, earlier.radius_m, int(own["age"].max()) + 1)
+    return found.alert(earlier.offense, Cluster(center, earlier.radius_m, int(own["age"].max()) + 1))
 
 
 def _change(workspace: Workspace, change: Callable[[Ledger], Ledger]) -> Ledger:

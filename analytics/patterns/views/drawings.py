@@ -51,7 +51,7 @@ def alert_layers(alert: Alert) -> list[Layer]:
 def timeline(alert: Alert) -> Any:
     """The circle's incidents by day, from well before the window."""
     last = alert.span[1]
-    first = last - timedelta(max(TIMELINE_DAYS, 3 * alert.length) - 1)
+    first = last - timedelta(max(TIMELINE_DAYS, 3 * alert.cluster.days) - 1)
     days, counts = np.unique(alert.days[alert.days >= day_number(first)], return_counts=True)
     when = np.where(days >= day_number(alert.span[0]), "In the cluster", "Earlier")
     rows = pd.DataFrame({"Day": [noon(day_of(day)) for day in days], "Incidents": counts, "When": when})

@@ -1,5 +1,6 @@
 """What alerts, their record and a series say, for pages and commands alike."""
 
+import math
 import re
 from collections.abc import Mapping
 from typing import Any
@@ -9,9 +10,10 @@ import pandas as pd
 
 from analytics.core import schema, words
 from analytics.core.units import Units
-from analytics.patterns.run.alerts import SIGNIFICANT, Alert, Scanned, skipped_note
+from analytics.patterns.run.alerts import SIGNIFICANT, Alert, Scanned
 from analytics.patterns.run.linking import BUSY_HOURS, Candidates, Common
 from analytics.patterns.run.replay import Replay
+from analytics.patterns.run.selection import skipped_note
 from analytics.spatial.gazetteer import Gazetteer, in_a_sentence
 from analytics.spatial.projection import Projection
 
@@ -39,7 +41,7 @@ def alert_sentence(alert: Alert, gazetteer: Gazetteer) -> str:
     usual = words.amount(alert.expected) if alert.expected >= 0.1 else "under 0.1"
     return (
         f"{crimes(len(alert.rows), alert.offense)} within {gazetteer.units.distance(alert.radius_m)} of "
-        f"{in_a_sentence(place_of(alert, gazetteer))} in {words.counted(alert.length, 'day')}, "
+        f"{in_a_sentence(place_of(alert, gazetteer))} in {words.counted(alert.cluster.days, 'day')}, "
         f"where {usual} would be usual."
     )
 
@@ -89,9 +91,9 @@ def alert_points(alert: Alert, found: Scanned, common: Common, gazetteer: Gazett
     more = f" Reports of one day and spot count once, which leaves {alert.events}." * (
         alert.events < len(alert.rows)
     )
-    xy = alert.rows[["x", "y"]].to_numpy() - found.projection.to_meters(alert.lon, alert.lat)
-    if np.hypot(*(middle := np.median(xy, axis=0))) > alert.radius_m / 2:
-        place = gazetteer.near(Projection(alert.lon, alert.lat).to_degrees(middle)[0], alert.radius_m / 3)
+    middle = np.median(alert.rows[["x", "y"]], axis=0)
+    if math.dist(middle, alert.cluster.center) > alert.radius_m / 2:
+        place = gazetteer.near(found.projection.to_degrees(middle)[0], alert.radius_m / 3)
         more += f" Most lie to one side of the circle, around {in_a_sentence(place)}."
     news = {
         "growing": f"It has gained {words.counted(alert.added, 'incident')} since it was last shown with older data.",

@@ -28,6 +28,7 @@ def alert_layer(alerts: Sequence[Alert], gazetteer: Gazetteer) -> gpd.GeoDataFra
         vars(each)
         | {
             "place": sentences.place_of(each, gazetteer),
+            "radius_m": each.radius_m,
             "first": each.span[0],
             "last": each.span[1],
             "observed": len(each.rows),
@@ -49,7 +50,7 @@ def alert_table(alerts: Sequence[Alert], found: Scanned, gazetteer: Gazetteer) -
             "Offense": each.offense or None,
             "Place": sentences.place_of(each, gazetteer),
             "Within": gazetteer.units.distance(each.radius_m),
-            "Days": each.length,
+            "Days": each.cluster.days,
             "Incidents": len(each.rows),
             "Usual": round(each.expected, 2),
             "By chance": sentences.odds(each.p, found.options.shuffles),

@@ -93,6 +93,11 @@ class Incidents:
         """
         return _query(self, name, *columns, **parameters).copy(deep=False)
 
+    def fetch(self, name: str, *columns: str, **parameters: Hashable) -> pd.DataFrame:
+        """As `query`, but not cached."""
+        bound = {key: list(value) if isinstance(value, tuple) else value for key, value in parameters.items()}
+        return self.compiled().run(name, columns, bound, DuckDBPyRelation.df)
+
     def rows(self, columns: Sequence[str], records: Ints | None = None) -> pa.Table:
         """The rows that pass or, whatever the filter, those of some records. They are not cached."""
         query = (self if records is None else self.everything()).compiled()
@@ -233,10 +238,7 @@ class Incidents:
             )
 
 
-@cached
-def _query(incidents: Incidents, name: str, *columns: str, **parameters: Hashable) -> pd.DataFrame:
-    bound = {key: list(value) if isinstance(value, tuple) else value for key, value in parameters.items()}
-    return incidents.compiled().run(name, columns, bound, DuckDBPyRelation.df)
+_query = cached(Incidents.fetch)
 
 
 @cached
