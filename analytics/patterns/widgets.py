@@ -41,7 +41,7 @@ def mention(context: Context) -> None:
     with suppress(InputError):
         with st.spinner("Scanning for patterns…"):
             found = watched(context, ScanOptions())
-        with st.container(border=True, key="alert-news", gap=None):
+        with st.container(border=True, gap=None):
             with st.container(horizontal=True, vertical_alignment="center"):
                 st.markdown(escape(sentences.summary(found)))
                 actions.button(
@@ -165,13 +165,10 @@ def _choices(context: Context, listed: Sequence[Alert], chosen: Alert | None) ->
     gazetteer = gazetteer_in(context)
     with st.container(gap="xsmall", key=f"choices-{listed[0].key}" if listed else None):
         for each in listed:
-            number, said = (
-                f"**No. {each.number}** " * bool(each.number),
-                sentences.alert_sentence(each, gazetteer),
-            )
+            number = f"**No. {each.number}** " * bool(each.number)
             badge = f":{_BADGES[each.status]}-badge[{escape(sentences.status(each))}] " if each.status else ""
             actions.button(
-                number + badge + escape(said),
+                number + badge + escape(sentences.alert_sentence(each, gazetteer)),
                 partial(_choose, each),
                 key=f"alert:{each.key}",
                 icon=f":material/radio_button_{'' if each is chosen else 'un'}checked:",
@@ -190,22 +187,18 @@ def _buttons(
     place = in_a_sentence(sentences.place_of(alert, gazetteer_in(context)))
     title = f"{alert.offense[:1].upper() + alert.offense[1:] or 'Incidents'} near {place}"[:LONGEST_NAME]
 
-    def open_series(name: str | None) -> None:
-        if name:
-            controls.put(SERIES, [name])
+    def open_series(name: str) -> None:
+        controls.put(SERIES, [name])
         controls.put_in_tab(PART, ["series"])
 
     def save() -> Done | str:
-        open_series(None)
         if not granted.can_edit:
+            controls.put_in_tab(PART, ["series"])
             return adopt(alert.crimes)
         with workspace.writing():
-            name = (
-                series_with(workspace, alert)
-                or save_series(
-                    workspace, free_name(title, [each.name for each in workspace.items(KIND)]), alert.crimes
-                ).name
-            )
+            if (name := series_with(workspace, alert)) is None:  # another tab may have saved it
+                taken = [each.name for each in workspace.items(KIND)]
+                name = save_series(workspace, free_name(title, taken), alert.crimes).name
         open_series(name)
         return f"Saved the series “{name}”."
 

@@ -192,6 +192,15 @@ def test_missing_days_and_old_data_are_told():
     assert "missing for 7 days" in said and "ends on Oct 27, 2025" in said
 
 
+def test_no_alerts_is_not_said_of_what_could_not_be_scanned():
+    rows = town(series())
+    lagging = rows.assign(longitude=rows["longitude"].where(rows["date"] < "2025-10-14"))
+    assert "have no place and are not scanned" in api.patterns(lagging, **QUICK).warnings[0]
+    stopped = pd.concat([rows, town(days=200, offense="Fraud", seed=3)]).drop(columns="case_number")
+    with pytest.raises(InputError, match=r"nothing to scan.*Fraud, since .* no longer"):
+        api.patterns(stopped, offenses="Fraud")
+
+
 def test_the_record_counts_what_followed_each_alert():
     rows = town(series(days=range(262, 300)))
     found = api.track_record(rows, weeks=8).result

@@ -54,10 +54,8 @@ def scan_of(incidents: Incidents, options: ScanOptions) -> Scanned:
             f"{skipped_note(skipped)}".strip()
         )
     projection = Projection.around(rows["lon"], rows["lat"])
-    rows[["x", "y"]], rows["age"] = (
-        projection.to_meters(rows["lon"], rows["lat"]),
-        day_number(today) - rows["day"],
-    )
+    rows[["x", "y"]] = projection.to_meters(rows["lon"], rows["lat"])
+    rows["age"] = day_number(today) - rows["day"]
     points = rows[["x", "y", "age"]].groupby(rows["scanned"])
     groups = {name: points.get_group(name) for name in sorted(map(str, points.groups), key=str.casefold)}
     masked = [name for name, part in groups.items() if is_masked(part, options)]
@@ -95,8 +93,12 @@ def _scan(empty: Scanned, groups: Mapping[str, pd.DataFrame]) -> Scanned:
             # The reports of one event raise no alert, but the analyst may want to see them.
             for turn, scan in enumerate((events, reports)):
                 candidates += [(turn, name, cluster) for cluster in _strong(scan, by_chance)]
-    found = replace(empty, offenses=offenses, by_chance=by_chance)
-    listed: dict[str, list[Cluster]] = {name: [] for name in offenses}
+    return _with_alerts(replace(empty, offenses=offenses, by_chance=by_chance), candidates)
+
+
+def _with_alerts(found: Scanned, candidates: list[tuple[int, str, Cluster]]) -> Scanned:
+    """Each candidate has its turn and offense. One that overlaps an earlier or stronger one is dropped."""
+    by_chance, listed = found.by_chance, {name: list[Cluster]() for name in found.offenses}
     for _, name, cluster in sorted(candidates, key=lambda each: (each[0], -each[2].score)):
         if p_value(cluster.score, by_chance) <= WEAKEST and not any(map(cluster.overlaps, listed[name])):
             listed[name].append(cluster)

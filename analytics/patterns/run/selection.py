@@ -16,7 +16,7 @@ from analytics.patterns.run.alerts import Scanned
 from analytics.spatial.neighbors import nearest_distances
 from analytics.store.incidents import Incidents
 
-STALE_DAYS, FEWEST_TO_TELL = 7, 30
+STALE_DAYS, FEWEST_TO_TELL, NOTABLY_UNPLACED = 7, 30, 0.1
 MASKED = "lie on only a few, widely spaced points, as when an agency masks them"
 
 
@@ -46,11 +46,12 @@ def skipped_offenses(history: Incidents, options: ScanOptions) -> dict[str, str]
         skipped = dict.fromkeys(
             filter(is_proactive, names), "police find these by looking (choose one to scan it)"
         )
-    latest = today - timedelta(HISTORY_IN_WINDOWS * options.longest_days - 1)
-    young = [
-        name for name, (start, _) in coverage_of(history).partial.items() if name in names and start > latest
+    needed = today - timedelta(HISTORY_IN_WINDOWS * options.longest_days - 1)
+    spans, since = coverage_of(history).partial, today - timedelta(options.longest_days - 1)
+    partial = [
+        name for name in names if name in spans and (spans[name][0] > needed or spans[name][1] < since)
     ]
-    return skipped | dict.fromkeys(young, "the data has them for too short a time")
+    return skipped | dict.fromkeys(partial, "the data has them for too short a time, or no longer")
 
 
 def is_masked(rows: pd.DataFrame, options: ScanOptions) -> bool:
@@ -73,6 +74,12 @@ def scan_warnings(incidents: Incidents, found: Scanned) -> list[str]:
         said.append(
             f"Reports seem to be missing for {words.counted(len(short), 'day')}, {words.days(short[0], short[-1])}. "
             "That raises no false alert, but may hide a true one."
+        )
+    recent = incidents.but(first=since, last=found.today).summary()
+    if (unplaced := recent.incidents - recent.located) > NOTABLY_UNPLACED * recent.incidents:
+        said.append(
+            f"Of the {recent.incidents:,} incidents since {words.day(since)}, {unplaced:,} have no place and are not "
+            "scanned. That may hide an alert."
         )
     if as_of and (as_of - found.today).days > STALE_DAYS:
         said.append(f"The data ends on {words.day(found.today)}, so these are that day's alerts.")

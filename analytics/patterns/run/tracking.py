@@ -131,7 +131,8 @@ def _carried(earlier: Tracked, found: Scanned) -> Alert | None:
     points = shapely.multipoints(own[["x", "y"]].to_numpy())
     around = shapely.minimum_bounding_circle(points)
     center = shapely.get_coordinates((points if around.is_empty else around).centroid)[0]
-    return found.alert(earlier.offense, Cluster(center, earlier.radius_m, int(own["age"].max()) + 1))
+    radius_m = max(earlier.radius_m, shapely.minimum_bounding_radius(points) + 1)
+    return found.alert(earlier.offense, Cluster(center, float(radius_m), int(own["age"].max()) + 1))
 
 
 def _change(workspace: Workspace, change: Callable[[Ledger], Ledger]) -> Ledger:
