@@ -1,4 +1,4 @@
--- The incidents that a scan can use, once under each offense that they are scanned as: their own, or else $together.
+-- The days' incidents that a scan can use, once under each offense that they are scanned as: their own, or else $together.
 -- The order keeps neighbors together, which speeds the shuffles, and does not depend on the file's.
 SELECT *
 FROM (
@@ -8,6 +8,7 @@ FROM (
         incident, id, start, "end", precision, offense, address, area, lon, lat
     FROM offenses
     WHERE lon IS NOT NULL
+      AND start >= $first::DATE AND start < $last::DATE + 1
       AND precision <> 'month'
       AND NOT coalesce(list_contains($left_out::VARCHAR[], offense), false)
     ORDER BY incident, scanned, lead DESC, offense

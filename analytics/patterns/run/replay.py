@@ -64,7 +64,7 @@ def replay(
     borne_out = set()
     for done in range(options.weeks):
         start, known = end - timedelta(WEEK * (options.weeks - done)), len(earlier)
-        if (outcomes := _week(incidents, replace(quick, as_of=start))) is not None:
+        if (outcomes := _week(incidents.all_dates(), replace(quick, as_of=start))) is not None:
             for keys, followed, _ in outcomes:
                 at = next(
                     (at for at in range(known) if len(earlier[at] & keys) >= FEWEST_SHARED), len(earlier)
@@ -93,12 +93,10 @@ def _week(incidents: Incidents, options: ScanOptions) -> list[Sequel] | None:
     if not np.isin(day_number(start) + np.arange(WEEK), calendar.recorded).all():
         return None
     try:
-        found = scan_of(incidents, options)
+        found = scan_of(incidents, history_of(incidents, options), options)
     except InputError:
         return None
-    coming = scanned_rows(
-        incidents.but(first=start, last=start + timedelta(WEEK - 1)), options, found.skipped
-    )
+    coming = scanned_rows(incidents, (start, start + timedelta(WEEK - 1)), options, found.skipped)
     return [Sequel(set(each.keys), *_followed(each, found, coming)) for each in found.alerts]
 
 

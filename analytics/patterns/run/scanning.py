@@ -12,7 +12,7 @@ from analytics.analysis.files import incidents_from
 from analytics.core import words
 from analytics.core.arrays import Floats
 from analytics.core.cache import cached
-from analytics.core.calendar import day_number
+from analytics.core.calendar import Span, day_number
 from analytics.errors import InputError
 from analytics.patterns.methods import circles
 from analytics.patterns.methods.scan import Cluster, Scan, first_reports, p_value
@@ -42,12 +42,15 @@ def with_centers(options: Model, file: "Source | None") -> Model:
     return replace(options, exhaustive=True, centers=tuple(places.itertuples(index=False)))
 
 
-def scan_of(incidents: Incidents, options: ScanOptions) -> Scanned:
-    """The filter's last day ends the scan, and its first does not shorten the history."""
-    first, today = history_of(incidents, options)
-    history = incidents.but(first=first, last=today)
-    skipped = skipped_offenses(history, options)
-    rows = scanned_rows(history, options, skipped)
+def scanned(incidents: Incidents, options: ScanOptions) -> Scanned:
+    """The filter's last day ends the scan. Its first does not shorten the history, so such filters share a scan."""
+    return _scanned(incidents.all_dates(), history_of(incidents, options), options)
+
+
+def scan_of(undated: Incidents, history: Span, options: ScanOptions) -> Scanned:
+    first, today = history
+    skipped = skipped_offenses(undated, today, options)
+    rows = scanned_rows(undated, history, options, skipped)
     if rows.empty:
         raise InputError(
             f"There is nothing to scan: no incident has a place and a day within {words.days(first, today)}. "
@@ -117,4 +120,4 @@ def _strong(scan: Scan, by_chance: Floats) -> list[Cluster]:
     return list(takewhile(lambda cluster: p_value(cluster.score, by_chance) <= WEAKEST, scan.ranked()))
 
 
-scanned = cached(scan_of)
+_scanned = cached(scan_of)

@@ -38,16 +38,14 @@ def history_of(incidents: Incidents, options: ScanOptions) -> Span:
     return first, today
 
 
-def skipped_offenses(history: Incidents, options: ScanOptions) -> dict[str, str]:
-    names, today = history.offense_names(), history.filter.last
-    assert today
-    skipped = {}
-    if not (history.filter.offenses or all(map(is_proactive, names))):
+def skipped_offenses(undated: Incidents, today: date, options: ScanOptions) -> dict[str, str]:
+    names, skipped = undated.offense_names(), {}
+    if not (undated.filter.offenses or all(map(is_proactive, names))):
         skipped = dict.fromkeys(
             filter(is_proactive, names), "police find these by looking (choose one to scan it)"
         )
     needed = today - timedelta(HISTORY_IN_WINDOWS * options.longest_days - 1)
-    spans, since = coverage_of(history).partial, today - timedelta(options.longest_days - 1)
+    spans, since = coverage_of(undated).partial, today - timedelta(options.longest_days - 1)
     partial = [
         name for name in names if name in spans and (spans[name][0] > needed or spans[name][1] < since)
     ]
@@ -62,9 +60,13 @@ def is_masked(rows: pd.DataFrame, options: ScanOptions) -> bool:
     return bool(np.median(nearest_distances(places)) > options.largest_radius_m / 2)
 
 
-def scanned_rows(incidents: Incidents, options: ScanOptions, left_out: Iterable[str]) -> pd.DataFrame:
+def scanned_rows(
+    incidents: Incidents, days: Span, options: ScanOptions, left_out: Iterable[str]
+) -> pd.DataFrame:
     together = (words.either(incidents.filter.offenses) or "any offense") if options.together else None
-    return incidents.fetch("patterns/scanned", together=together, left_out=tuple(left_out))
+    return incidents.fetch(
+        "patterns/scanned", first=days[0], last=days[1], together=together, left_out=tuple(left_out)
+    )
 
 
 def scan_warnings(incidents: Incidents, found: Scanned) -> list[str]:
