@@ -70,6 +70,11 @@ def _one_each(matches: pd.DataFrame) -> pd.DataFrame:
     return matches[matches["index"].map(taken) == matches["incident"]].drop_duplicates("index")
 
 
+def days_of(rows: pd.DataFrame) -> pd.Series:
+    """Blank for a crime that is dated only by its month."""
+    return rows["start"].dt.normalize().where(rows["precision"] != "month")
+
+
 def as_incidents(rows: pd.DataFrame) -> Incidents:
     numbered = rows.assign(incident=range(len(rows)), lead=True)
     return Incidents.of(pa.Table.from_pandas(numbered, schema.ROWS, preserve_index=False))

@@ -148,3 +148,4 @@ def test_a_series_has_all_its_findings_whatever_the_export_lacks(workspace, lack
         lacking not in (["date"], "days"),
         lacking not in (["date"], "days", "hours"),
     )
+    assert ("on 7 days" in html) == (lacking not in (["date"], "days")) and "Oct 1, 2025" not in html

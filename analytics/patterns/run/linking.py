@@ -7,7 +7,7 @@ from datetime import timedelta
 import numpy as np
 import pandas as pd
 
-from analytics.analysis.series import alike, as_incidents, filed
+from analytics.analysis.series import alike, as_incidents, days_of, filed
 from analytics.analysis.week import week_table
 from analytics.core import schema
 from analytics.core.aoristic import busiest_hours, run_shares
@@ -136,7 +136,7 @@ def _pool(among: Incidents, series: pd.DataFrame, columns: Sequence[str], most: 
 
 def _days(rows: pd.DataFrame) -> Floats:
     """As points on a line."""
-    days = (rows["start"].dt.normalize() - pd.Timestamp(0)).dt.days.to_numpy(float, na_value=np.nan)
+    days = (days_of(rows) - pd.Timestamp(0)).dt.days.to_numpy(float, na_value=np.nan)
     return np.column_stack([days, np.zeros(len(days))])
 
 

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from analytics.analysis.series import days_of
 from analytics.core import schema, words
 from analytics.core.units import Units
 from analytics.patterns.run.alerts import SIGNIFICANT, Alert, Scanned
@@ -80,7 +81,7 @@ def chance(alert: Alert, found: Scanned) -> str:
 
 def spread(rows: pd.DataFrame) -> str:
     """Many reports from few days or addresses are a weaker case for a series."""
-    days, addresses = rows["start"].dt.normalize().nunique(), rows["address"].str.casefold().nunique()
+    days, addresses = days_of(rows).nunique(), rows["address"].str.casefold().nunique()
     points = len(rows[["lon", "lat"]].dropna().drop_duplicates())
     at = words.counted(addresses, "address", "addresses") if addresses else words.counted(points, "place")
     on = f"on {words.counted(days, 'day')}, " * bool(days)
@@ -96,8 +97,8 @@ def alert_points(alert: Alert, found: Scanned, common: Common, gazetteer: Gazett
         place = gazetteer.near(found.projection.to_degrees(middle)[0], alert.radius_m / 3)
         more += f" Most lie to one side of the circle, around {in_a_sentence(place)}."
     news = {
-        "growing": f"It has gained {words.counted(alert.added, 'incident')} since it was last shown with older data.",
-        "quiet": "It has gained no incident since it was last shown with older data.",
+        "growing": f"It has gained {words.counted(alert.added, 'incident')} since the last look at an earlier import.",
+        "quiet": "It has gained no incident since the last look at an earlier import.",
     }
     return [
         *filter(None, [news.get(alert.status)]),
@@ -195,7 +196,7 @@ def series_sentence(rows: pd.DataFrame, gazetteer: Gazetteer) -> str:
     offenses = rows["offense"].dropna().unique()
     said = crimes(len(rows), offenses[0]) if len(offenses) == 1 else words.counted(len(rows), "crime")
     said += f" ({words.listed(list(offenses))})" if len(offenses) > 1 else ""
-    if len(starts := rows["start"].dropna()):
+    if len(starts := days_of(rows).dropna()):
         said += f", {words.days(starts.min(), starts.max())}"
     if len(located := rows[["lon", "lat"]].dropna()):
         plane = Projection.around(*located.to_numpy().T)

@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 import shapely
 
-from analytics.analysis.series import alike, as_incidents, filed
+from analytics.analysis.series import alike, as_incidents, days_of, filed
 from analytics.analysis.week import week_table
 from analytics.core import schema, words
 from analytics.core.arrays import Floats
@@ -104,7 +104,7 @@ def next_crime(
         usual, places = None, profiler.training.crime if profiler.training else np.empty((0, 2))
     model, regions = _calibrated(prepared, places)
     model = NextPlace.over(*_background(prepared, places, CELLS), model.weights)
-    dated = rows.drop(index=list(off)).query("precision != 'month'").dropna(subset="start")
+    dated = rows[days_of(rows).notna() & ~rows.index.isin(off)]
     period = usual and usual.period()
     return NextCrime(
         prepared,
