@@ -48,9 +48,9 @@ def button(download: Download, key: str = "", *, after_edits: bool = False) -> N
     """`key` tells apart two downloads with the same file name. One `after_edits` waits for what was just typed."""
     granted = access.current()
     mine: dict[tuple[str, str], Ticket] = st.session_state.setdefault("tickets", {})
-    slot = (f"{key}:{after_edits}", download.filename)
+    slot = (key, download.filename)
     id, clicked = secrets.token_urlsafe(16), threading.Event() if after_edits else None
-    if slot in mine:
+    if slot in mine and bool(mine[slot].clicked) == after_edits:
         id, clicked = mine[slot].id, mine[slot].clicked
     mine[slot] = TICKETS[id] = Ticket(
         id, access.browser(), granted.id, download, granted.workspace.names(), clicked
