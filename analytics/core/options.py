@@ -163,6 +163,11 @@ class Options:
         """From names that a user typed."""
         return cls(**sort_out(given, cls)[0])
 
+    @classmethod
+    def part_of(cls, wider: "Options") -> Self:
+        """Only this model's options, from a subclass's."""
+        return cls(**{name: getattr(wider, name) for name in options_of(cls)})
+
 
 def _options_of(model: Any) -> dict[str, Option]:
     types, found = get_type_hints(model), {}

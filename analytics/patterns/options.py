@@ -2,7 +2,7 @@
 
 from datetime import date
 
-from analytics.core.options import Options, option, options_of
+from analytics.core.options import Options, option
 
 # A window needs this many times its own length of history, itself included, to tell what is usual.
 HISTORY_IN_WINDOWS = 3
@@ -49,7 +49,7 @@ class ScanOptions(Options):
     @property
     def for_scan(self) -> "ScanOptions":
         """Without a subclass's options, so that its findings share one scan."""
-        return ScanOptions(**{name: getattr(self, name) for name in options_of(ScanOptions)})
+        return ScanOptions.part_of(self)
 
 
 class ReplayOptions(ScanOptions):

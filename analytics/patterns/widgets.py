@@ -51,8 +51,7 @@ def mention(context: Context) -> None:
                     type="tertiary",
                     icon=":material/notifications_active:",
                 )
-            if news := sentences.news(found, gazetteer_in(context)):
-                st.markdown("\n".join(f"- {escape(each)}" for each in news))
+            show.points(sentences.news(found, gazetteer_in(context)))
 
 
 def alerts(

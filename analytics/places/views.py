@@ -98,12 +98,11 @@ def street_table(layer: pd.DataFrame) -> pd.DataFrame:
 
 def street_features(layer: pd.DataFrame) -> Features:
     shown = [status for status in STATUSES if status in set(layer["status"])]
-    labels = tuple(status.capitalize() or "No status" for status in shown)
     return Features(
         "Hot streets",
         layer["geometry"],
         values=layer["status"].map(shown.index).to_numpy(),
-        scale=Scale(tuple(range(len(shown))), tuple(STATUSES[status] for status in shown), labels),
+        scale=Scale.of_statuses(shown, STATUSES, "No status"),
         size=6,
         tips=[f"{row.rank}. {row.place}: {row.incidents:,}" for row in layer.itertuples()],
         labels=list(layer["rank"]),

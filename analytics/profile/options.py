@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import Self
 
-from analytics.core.options import Options, option, options_of
+from analytics.core.options import Options, option
 from analytics.errors import InputError
 from analytics.spatial.decay import DEFAULTS, Decay
 
@@ -105,7 +105,7 @@ class MethodOptions(Options):
     @property
     def for_methods(self) -> "MethodOptions":
         """Without a subclass's options, so that the methods share their cached calibrations."""
-        return MethodOptions(**{name: getattr(self, name) for name in options_of(MethodOptions)})
+        return MethodOptions.part_of(self)
 
 
 class ProfileOptions(MethodOptions):

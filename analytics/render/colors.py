@@ -1,6 +1,6 @@
 """Colors that color-blind readers can tell apart, on a light or a dark page and on paper."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import Self
@@ -54,6 +54,12 @@ class Scale:
         edges = sorted({float(start) for start in starts})
         labels = [f"{text(low)}–{text(high)}" for low, high in pairwise(edges)] + [f"{text(edges[-1])}+"]
         return cls(tuple(edges), spread(ramp, len(edges)), tuple(labels))
+
+    @classmethod
+    def of_statuses(cls, shown: Sequence[str], colors: Mapping[str, str], blank: str) -> Self:
+        """A band for each, in order. `blank` labels the empty one."""
+        labels = tuple(status.capitalize() or blank for status in shown)
+        return cls(tuple(range(len(shown))), tuple(colors[status] for status in shown), labels)
 
     @classmethod
     def fitting(cls, values: ArrayLike, ramp: Sequence[str] = HEAT) -> Self:

@@ -1,6 +1,6 @@
 """Draws findings and their parts. Every page's results reach the browser through here."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import zip_longest
 from typing import Any
@@ -122,12 +122,16 @@ def parts(result: Finding, context: Context, key: str, more: Callable[[Context],
                 downloads.button(download, key)
 
 
+def points(lines: Sequence[str]) -> None:
+    if lines:
+        st.markdown("\n".join(f"- {escape(line)}" for line in lines))
+
+
 def _lead(result: Finding, key: str) -> None:
     if result.selection:
         st.container(key=f"selection-{key}").caption(escape(result.selection))
     st.container(key=f"sentence-{key}").markdown(escape(result.sentence))
-    if result.points:
-        st.markdown("\n".join(f"- {escape(point)}" for point in result.points))
+    points(result.points)
     for warning in result.warnings:
         st.warning(escape(warning), icon=":material/warning:")
 

@@ -36,7 +36,7 @@ def test_the_top_score_and_every_shuffles_are_those_of_brute_force(seed, count, 
     rng, windows = np.random.default_rng(seed), [7, 28]
     xy, age = rng.uniform(0, across_m, (count, 2)), rng.integers(0, 90, count)
     tried = circles.spaced(xy, [150, 400])
-    scan = Scan(xy, age, tried.distinct(xy, 3), windows, 3)
+    scan = Scan(age, tried.distinct(xy, 3), windows, 3)
     assert next(scan.ranked()).score == pytest.approx(by_hand(xy, age, tried, windows))
 
     # Six shuffles, again and again, so that later ones meet the short cut for low counts.

@@ -39,7 +39,6 @@ class Cluster:
 class Scan:
     """One offense's incidents. An incident of the last day has an `age` of 0."""
 
-    xy: Floats
     age: Ints
     circles: Circles
     windows: Sequence[int]
@@ -47,7 +46,7 @@ class Scan:
 
     def among(self, kept: Flags) -> Self:
         circles = replace(self.circles, members=self.circles.members[:, kept])
-        return replace(self, xy=self.xy[kept], age=self.age[kept], circles=circles)
+        return replace(self, age=self.age[kept], circles=circles)
 
     def ranked(self) -> Iterator[Cluster]:
         """The clusters that do not overlap a stronger one, the strongest first."""

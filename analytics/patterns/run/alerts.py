@@ -66,8 +66,8 @@ class Alert:
         if len(rows) > 1 and rows["start"].max() - rows["start"].min() < pd.Timedelta(days=1):
             return "All began within a day, so they may be one event."
         stack = max((part for _, part in rows.groupby(["lon", "lat"])), key=len, default=rows)
-        streets = {frozenset(each.name for each in parse(text).streets) for text in stack["address"].dropna()}
-        if 2 * len(stack) > len(rows) and len(frozenset().union(*streets)) >= STREETS_IN_A_STACK:
+        streets = {each.name for text in stack["address"].dropna() for each in parse(text).streets}
+        if 2 * len(stack) > len(rows) and len(streets) >= STREETS_IN_A_STACK:
             return "Most lie on one point but name different streets, so their addresses may have failed to geocode."
         return ""
 

@@ -34,9 +34,8 @@ TELLING = np.log(1.5)
 @dataclass(frozen=True, eq=False)
 class Common:
     values: pd.DataFrame  # the notable ones of `likeness.shared_values`, with their `column`
-    hours: (
-        tuple[int, float, float] | None
-    )  # the first of a notable run, and its share of their time and of the usual
+    # The first hour of a notable run, and its share of their time and of the usual.
+    hours: tuple[int, float, float] | None
     columns: Sequence[str]
 
 

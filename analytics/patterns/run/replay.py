@@ -25,9 +25,8 @@ WEEK, MOST_SHUFFLES = 7, 199
 
 @dataclass(frozen=True, eq=False)
 class Replay:
-    weeks: (
-        pd.DataFrame
-    )  # `week` (its first day), `alerts`, `new`, and the incidents that `followed` and were `usual`
+    # `week` (its first day), `alerts`, `new`, and the incidents that `followed` and were `usual`
+    weeks: pd.DataFrame
     borne_out: int  # the alerts that any incident followed
     shuffles: int
 

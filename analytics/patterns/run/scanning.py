@@ -90,7 +90,7 @@ def _scan(empty: Scanned, groups: Mapping[str, pd.DataFrame]) -> Scanned:
                 if options.exhaustive
                 else circles.spaced(xy, options.radii_m)
             )
-            reports = Scan(xy, age, tried.distinct(xy, options.fewest), options.windows, options.fewest)
+            reports = Scan(age, tried.distinct(xy, options.fewest), options.windows, options.fewest)
             events = reports.among(event)
             by_chance = np.maximum(by_chance, events.by_chance(options.shuffles, rng))
             # The reports of one event raise no alert, but the analyst may want to see them.

@@ -25,11 +25,7 @@ _STATUSES = {"new": RED, "": RED, "growing": ORANGE, "quiet": BLUE}
 def alert_marks(alerts: Sequence[Alert], tips: Sequence[str], labels: Sequence[str]) -> list[Layer]:
     """For the whole city, on which the circles alone would be specks."""
     shown = [status for status in _STATUSES if any(each.status == status for each in alerts)]
-    scale = Scale(
-        tuple(range(len(shown))),
-        tuple(map(_STATUSES.get, shown)),
-        tuple(each.capitalize() or "Alert" for each in shown),
-    )
+    scale = Scale.of_statuses(shown, _STATUSES, "Alert")
     style: dict[str, Any] = {"values": [shown.index(each.status) for each in alerts], "scale": scale}
     lon, lat = [each.lon for each in alerts], [each.lat for each in alerts]
     return [

@@ -7,13 +7,16 @@ Source: Levine (2007), CrimeStat Version 3.1 Update Notes, for the rescaling and
 
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
+import shapely
 
-from analytics.core.arrays import Floats, Ints
+from analytics.core.arrays import Flags, Floats, Ints
+from analytics.spatial.contours import outline
 from analytics.spatial.grid import Grid
 from analytics.spatial.projection import Projection
+from analytics.spatial.zones import Zones
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,6 +51,13 @@ class SearchArea:
             area_m2=np.append(self.area_m2, np.zeros(len(xy))),
             floor_m=np.append(self.floor_m, np.full(len(xy), self.floor_m.min())),
         )
+
+    def outline(self, chosen: Flags, zones: Zones | None) -> Any:
+        """Of some of its cells or, without a grid, of these zones, in degrees."""
+        if self.grid:
+            return self.grid.projection.unproject(outline(self.grid, chosen))
+        assert zones
+        return shapely.union_all(zones.outlines[chosen])
 
     def scaled(self, values: Floats) -> Floats:
         """As a density whose shares of the cells or zones sum to 1. Values that are all 0 stay so."""

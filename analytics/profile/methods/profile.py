@@ -1,12 +1,12 @@
 """One series' profile by one method, and the questions that can be asked of it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 import pandas as pd
-import shapely
 from scipy import special
 
 from analytics.core.arrays import Floats, Ints
@@ -16,7 +16,6 @@ from analytics.profile.methods.profiler import Profiler
 from analytics.profile.methods.trips import FEWEST_OFFENDERS, Series
 from analytics.profile.options import FROM_MATRIX, LEVELS, TOP_SHARES
 from analytics.spatial.centers import Circle, canter_circle
-from analytics.spatial.contours import outline
 from analytics.spatial.zones import Zones
 
 
@@ -43,10 +42,7 @@ class Profile:
     @property
     def coverage(self) -> dict[float, float]:
         """The share of solved series' homes that each search area held, if there are enough to tell."""
-        regions = np.array(self.profiler.model.regions if self.method == "auto" else ())
-        return {
-            level: float((regions <= level).mean()) for level in LEVELS if len(regions) >= FEWEST_OFFENDERS
-        }
+        return held_by(self.profiler.model.regions if self.method == "auto" else (), LEVELS)
 
     @property
     def is_probability(self) -> bool:
@@ -74,10 +70,7 @@ class Profile:
 
     def outline(self, level: float) -> Any:
         """A search area, in degrees."""
-        if grid := self.surface.area.grid:
-            return grid.projection.unproject(outline(grid, self.before < level))
-        assert self.zones
-        return shapely.union_all(self.zones.outlines[self.before < level])
+        return self.surface.area.outline(self.before < level, self.zones)
 
     def at(self, lon: Floats, lat: Floats) -> pd.DataFrame:
         """Each place's `score` per km², `hit_score` in percent, and `region`. One in a ranked zone has the zone's."""
@@ -119,3 +112,9 @@ class Profile:
         trips = accumulator(self.profiler.solved, self.series.zones)
         lon, lat = self.zones.lon.round(6), self.zones.lat.round(6)
         return pd.DataFrame({"ORIGIN": self.zones.ids, "lon": lon, "lat": lat, "FREQ": trips})
+
+
+def held_by(regions: Sequence[float], levels: Sequence[float]) -> dict[float, float]:
+    """The share of solved series whose region is within each level, if there are enough to tell."""
+    enough = len(regions) >= FEWEST_OFFENDERS
+    return {level: float((np.array(regions) <= level).mean()) for level in levels if enough}

@@ -19,11 +19,11 @@ from analytics.profile.methods import screening
 from analytics.profile.methods.area import ProfileSurface, SearchArea, evenly
 from analytics.profile.methods.next_place import NextPlace
 from analytics.profile.methods.next_time import Gaps, Shares, gaps_between, shrunk
+from analytics.profile.methods.profile import held_by
 from analytics.profile.methods.trips import FEWEST_OFFENDERS, SolvedTrips, bounds_of
 from analytics.profile.options import MethodOptions
 from analytics.profile.run.inputs import ProfileInputs
 from analytics.profile.run.profiles import PreparedSeries, prepare
-from analytics.spatial.contours import outline
 from analytics.spatial.kernels import kde
 from analytics.spatial.projection import Projection
 from analytics.store.incidents import Incidents
@@ -59,12 +59,7 @@ class NextCrime:
     @property
     def held(self) -> dict[float, float]:
         """The share of solved series' last crimes that each area held, if there are enough to tell."""
-        regions = np.array(self.regions)
-        return {
-            level: float((regions <= level).mean())
-            for level in NEXT_LEVELS
-            if len(regions) >= FEWEST_OFFENDERS
-        }
+        return held_by(self.regions, NEXT_LEVELS)
 
     @property
     def is_overdue(self) -> bool:
@@ -75,10 +70,7 @@ class NextCrime:
 
     def outline(self, level: float) -> Any:
         """In degrees."""
-        if grid := self.surface.area.grid:
-            return grid.projection.unproject(outline(grid, self.before < level))
-        assert self.prepared.zones
-        return shapely.union_all(self.prepared.zones.outlines[self.before < level])
+        return self.surface.area.outline(self.before < level, self.prepared.zones)
 
     @property
     def rectangle(self) -> Any:
