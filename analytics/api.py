@@ -43,9 +43,13 @@ from analytics.incidents.options import IncidentOptions
 from analytics.incidents.run import tally_of
 from analytics.nibrs.options import NibrsOptions
 from analytics.nibrs.views.report import full_report
-from analytics.overview import run as overview
-from analytics.overview import views as periods
+from analytics.operations import views as operations
+from analytics.operations.options import OperationOptions
+from analytics.operations.run.evaluation import judged
+from analytics.operations.run.places import with_files
 from analytics.overview.options import OverviewOptions
+from analytics.overview.run import places as overview
+from analytics.overview.views import charts, sheet
 from analytics.patterns.options import LinkOptions, ReplayOptions, ScanOptions
 from analytics.patterns.run.linking import candidates
 from analytics.patterns.run.replay import replay
@@ -129,10 +133,19 @@ def incidents(data: Data, *, layers: Sequence[Source] = (), **options: Any) -> A
 
 def changes(data: Data, by: str = OverviewOptions.by, **options: Any) -> Answer:
     """The last 7 days, 28 days and year to date against earlier ones."""
-    found = overview.changes(*_asked(data, OverviewOptions, options | {"by": by}))
+    found = sheet.sheet_of(*_asked(data, OverviewOptions, options | {"by": by}))
     return Answer(
-        periods.table_sentence(found), periods.change_table(found), found, periods.table_warnings(found)
+        sheet.sheet_sentence(found), sheet.change_table(found.found), found.found, sheet.sheet_warnings(found)
     )
+
+
+def compstat(data: Data, out: Path | str | None = None, **options: Any) -> Answer:
+    """The CompStat sheet, with subtotals, changes and percents. `out` gets the workbook."""
+    incidents, asked = _asked(data, OverviewOptions, options)
+    found = sheet.sheet_of(incidents, asked)
+    if out:
+        sheet.write_workbook(Path(out), incidents, asked)
+    return Answer(sheet.sheet_sentence(found), found.table, found, sheet.sheet_warnings(found))
 
 
 def rise_and_fall(data: Data, **options: Any) -> Answer:
@@ -140,7 +153,7 @@ def rise_and_fall(data: Data, **options: Any) -> Answer:
     incidents, asked = _asked(data, OverviewOptions, options)
     found = overview.rise_and_fall(incidents, asked)
     warnings = coverage_of(incidents).warnings(found.before[0])
-    return Answer(periods.shift_sentence(found), periods.square_layer(found), found, warnings)
+    return Answer(charts.shift_sentence(found), charts.square_layer(found), found, warnings)
 
 
 def day_and_hour(data: Data, **filter: Any) -> Answer:
@@ -238,6 +251,15 @@ def area_trends(data: Data, *, areas: Source | None = None, **options: Any) -> A
     say(*found.notes)
     table = roster(found, asked)
     return Answer(trends.trend_sentence(table, found.trends, found.horizon), table, found, found.warnings)
+
+
+def evaluate(data: Data, targets: Source, *, control: Source | None = None, **options: Any) -> Answer:
+    """What happened in an operation's targets and their buffer, against what was to be expected."""
+    incidents, asked = _asked(data, OperationOptions, options)
+    found = judged(incidents, with_files(asked, targets, control, DEFAULTS))
+    rows = {name.lower(): operations.figures(zone.result) for name, zone in operations.zones(found).items()}
+    said = [operations.sentence(found), *operations.points(found, _KM)]
+    return Answer(" ".join(said), pd.DataFrame.from_dict(rows, "index"), found, found.warnings)
 
 
 def profile(

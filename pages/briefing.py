@@ -1,37 +1,18 @@
-"""Arrange the chosen findings, add notes, and download them as one printable file."""
+"""Arrange findings into briefings, add notes, and download, issue or share them."""
 
-from datetime import date
+from analytics.briefing.widgets import parts
+from analytics.web import access, controls, page
 
-import streamlit as st
+PARTS = {"write": "Write", "issued": "Issued", "letterhead": "Agency and logo"}
 
-from analytics.briefing.options import BriefingOptions
-from analytics.briefing.run import briefing_html
-from analytics.briefing.widgets import editor
-from analytics.render.exports import Download
-from analytics.web import briefing, desk, downloads, page
-
-context, mine = page.begin("briefing", filtered=False), desk.mine()
-st.write(
-    "One file that opens offline and prints cleanly, always from the latest data. "
-    "To add a finding, choose **Add to briefing** beside it on any page."
-)
-if not mine.granted.can_edit:
-    st.caption(f"What you change here is for this browser only, and lasts up to {desk.HELD_DAYS} days.")
-if (chosen := briefing.current(mine)).entries:
-
-    def html() -> str:
-        return briefing_html(
-            briefing.current(mine), context.workspace, BriefingOptions(detail=context.detail)
-        )
-
-    with st.container(horizontal=True, vertical_alignment="center"):
-        file = Download(
-            "Download the briefing", f"briefing-{date.today()}.html", lambda: html().encode(), primary=True
-        )
-        downloads.button(file, after_edits=True)
-        preview = st.toggle("Preview")
-    with st.container():
-        if preview:
-            with st.spinner("Working…", show_time=True):
-                st.iframe(html(), height=800)
-    editor(chosen, context)
+context, granted = page.begin("briefing", filtered=False), access.current()
+if granted.is_viewer and granted.link and "briefing" in granted.link.pages:
+    parts.shared(context)
+else:
+    match controls.tabs(PARTS, key="briefing.part") if granted.can_edit else "write":
+        case "write":
+            parts.own(context)
+        case "issued":
+            parts.issued_list(context.workspace)
+        case "letterhead":
+            parts.letterhead_form(context.workspace)

@@ -3,13 +3,13 @@
 import streamlit as st
 
 from analytics.analysis import gated
-from analytics.overview import findings
+from analytics.overview import findings, widgets
 from analytics.overview.options import OverviewOptions
 from analytics.patterns.widgets import mention
 from analytics.web import controls, page, show
 from analytics.web.form import Form
 
-PARTS = {"summary": "Summary", "table": "Compare periods", "shifts": "Rise and fall", "times": "Day and hour"}
+PARTS = {"summary": "Summary", "table": "CompStat sheet", "shifts": "Rise and fall", "times": "Day and hour"}
 DETAILED_PARTS = {"repeats": "Repeat addresses", "recent": "Recent incidents"}
 
 context = page.begin("overview")
@@ -18,6 +18,7 @@ form = Form(OverviewOptions(), "overview")
 
 match controls.tabs(PARTS | DETAILED_PARTS if context.detail else PARTS, key="overview.part"):
     case "summary":
+        form.values["week_ends"] = next(iter(controls.get("overview.week_ends")), None)
         panels = [findings.headline, findings.density, findings.weekly]
         # Without days the first panel can only say why it is missing, so it goes last.
         first, *rest = panels if has.days else [*panels[1:], panels[0]]
@@ -28,8 +29,7 @@ match controls.tabs(PARTS | DETAILED_PARTS if context.detail else PARTS, key="ov
         with alerts:  # last, so that nothing waits for the scan
             mention(context)
     case "table":
-        form.rest("compare_days")
-        show.finding(findings.table, context, form.options)
+        show.finding(findings.table, context, widgets.sheet_options(context, form))
     case "shifts":
         form.draw("compare_days", width=230, step=7)
         show.finding(findings.rise_and_fall, context, form.options)

@@ -4,7 +4,7 @@ from functools import partial
 
 import streamlit as st
 
-from analytics.briefing.widgets import Bulletin
+from analytics.briefing.widgets.bulletin import Bulletin
 from analytics.patterns import findings, widgets
 from analytics.profile.findings import next_crime
 from analytics.profile.run.stored import SeriesOptions

@@ -10,7 +10,9 @@ from analytics.analysis.gate import gated
 from analytics.core.cache import cached
 from analytics.core.filter import Filter
 from analytics.core.privacy import SMALLEST_COUNT, Gate
+from analytics.core.schema import FILE_AREA
 from analytics.core.units import Units
+from analytics.core.words import natural
 from analytics.render.base_map import BaseMap
 from analytics.render.colors import GRAY, Scale
 from analytics.render.heatmap import heatmap, squares
@@ -45,6 +47,15 @@ def contents(context: Context, gate: Gate) -> Contents:
 def selection(context: Context, gate: Gate) -> str:
     """The filter in words, such as `Burglary in B05, Nov 17 to Dec 14, 2025`."""
     return described(context.incidents)
+
+
+@gated
+def area_names(context: Context, gate: Gate) -> tuple[str, list[str]]:
+    """The column or layer that names the areas, and those of the selected incidents."""
+    incidents = context.incidents
+    counts, geography = incidents.query("incidents/per_area"), incidents.filter.geography
+    column = incidents.source.area_header if geography in (None, FILE_AREA) else geography
+    return column or "", sorted(counts["area"][~gate.is_few(counts["incidents"])], key=natural)
 
 
 @gated

@@ -1,6 +1,5 @@
 """A briefing: chosen findings, kept as recipes, so that each printing has the latest data."""
 
-from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -11,17 +10,10 @@ from pydantic import TypeAdapter
 from analytics.analysis.context import Context
 from analytics.analysis.gated import selection
 from analytics.analysis.register import Analysis, analysis_named
-from analytics.analysis.series import SeriesChoice
-from analytics.core.filter import NO_DATES, Filter
+from analytics.core.filter import Filter
 from analytics.core.options import Options
 from analytics.errors import InputError
-from analytics.store.incidents.lookup import usual_geography
-from analytics.store.series import KIND as SERIES
-from analytics.store.series import text_of
 from analytics.store.workspace import Workspace
-
-_KIND, _NAME = "briefing", "Briefing"
-HANDLING = "For law enforcement use only. Not for release to the public."
 
 
 @dataclass(frozen=True)
@@ -48,14 +40,18 @@ class Entry:
         # It reaches the browser. Python's hash is keyed anew at each start, so no guess at a search word can be tested.
         return f"{hash(repr((self.finding, self.filter, options))) % 2**64:x}"
 
-    def source(self, workspace: Workspace, detail: bool) -> str:
-        """The dataset and filter in words, for the findings that come from incidents."""
-        context = Context(workspace, self.filter, detail)
-        if self.filter.dataset is None or context.dataset is None:
-            return ""
+    @property
+    def title(self) -> str:
+        """With what tells it apart from another of the same finding."""
+        which = self.options.get("name") or (self.options.get("by") and f"by {self.options['by']}")
+        has_which = self.finding in ("overview.table", "operations.result")
+        return f"{self.analysis.title} ({which})" if which and has_which else self.analysis.title
+
+    def selection(self, workspace: Workspace, detail: bool) -> str:
+        """The filter in words, for a finding of incidents whose filter still holds."""
         with suppress(InputError):
-            return f"Source: {context.dataset.name}. Filter: {selection(context)}."
-        return f"Source: {context.dataset.name}."
+            return selection(Context(workspace, self.filter, detail)) if self.analysis.filtered else ""
+        return ""
 
 
 @dataclass(frozen=True)
@@ -64,7 +60,15 @@ class Briefing:
     note: str = ""
     entries: tuple[Entry, ...] = ()
     handling: str = ""  # a notice on every page
-    compact: bool = False  # for a page or two: small maps, short tables, and no charts or sources
+    compact: bool = False  # for a page or two: small maps, short tables, and no charts or appendix
+    filter: Filter = Filter()  # for all its findings of incidents
+    each_area: bool = False  # of the filter's geography
+    detail: bool = True
+
+    @property
+    def dataset(self) -> str | None:
+        own = (entry.filter.dataset for entry in self.entries if entry.analysis.filtered)
+        return self.filter.dataset or next(own, None)
 
     @property
     def ids(self) -> list[str]:
@@ -81,79 +85,15 @@ class Briefing:
         return replace(self, entries=tuple(entries))
 
     def narrowed(self, filter: Filter) -> Self:
-        """With further conditions on every finding that is of incidents. Its dates take the place of theirs."""
-        dropped = NO_DATES if filter.given.keys() & NO_DATES.keys() else ()
-        entries = (
-            replace(each, filter=each.filter.without(*dropped).narrowed(filter))
-            if each.analysis.filtered
-            else each
-            for each in self.entries
+        """With further conditions on every finding that is of incidents. Each still counts by its own areas."""
+
+        def within(entry: Entry) -> Entry:
+            return replace(entry, filter=entry.filter.redated(filter.counted_by(entry.filter.geography)))
+
+        return replace(
+            self, entries=tuple(within(each) if each.analysis.filtered else each for each in self.entries)
         )
-        return replace(self, entries=tuple(entries))
 
     def moving(self, entry: Entry, at: int) -> Self:
         moved, others = [other for other in self.entries if other.id == entry.id], self.without(entry).entries
         return replace(self, entries=(*others[:at], *moved, *others[at:]))
-
-
-def standard_briefing(workspace: Workspace, filter: Filter = Filter()) -> Briefing:
-    """The usual weekly report, with the parts that the latest dataset can support."""
-    item = workspace.item("dataset", filter.dataset)
-    if item is None:
-        return Briefing()
-    geography = filter.geography or usual_geography(Context(workspace, filter).whole)
-    everything = replace(filter, dataset=item.name, geography=geography)
-    lately = everything if filter.given.keys() & NO_DATES.keys() else replace(everything, last_days=28)
-    has = Context(workspace, everything).incidents.summary()
-    daily = has.dated and not has.by_month
-    parts = [
-        (daily, Entry("overview.headline", everything, {})),
-        (daily and has.located, Entry("patterns.alerts", everything, {})),
-        (daily, Entry("overview.table", everything, {})),
-        (daily and has.in_areas, Entry("overview.table", everything, {"by": "area"})),
-        (has.dated, Entry("overview.weekly", everything, {})),
-        (has.located, Entry("overview.density", lately if daily else everything, {})),
-        (daily and has.located, Entry("forecast.hot_spots", everything, {})),
-    ]
-    return Briefing(entries=tuple(entry for possible, entry in parts if possible))
-
-
-def bulletin(
-    context: Context, series: SeriesChoice, title: str = "", columns: Sequence[str] = ()
-) -> Briefing:
-    """A series, with where and when it may strike next. A saved one brings its name and the analyst's text."""
-    item = context.workspace.item(SERIES, series.name) if series.name else None
-    data, chosen = (
-        Filter(dataset=context.filter.dataset),
-        {"series": TypeAdapter(SeriesChoice).dump_python(series, mode="json")},
-    )
-    entries = (
-        Entry("patterns.series", data, chosen | {"columns": columns}),
-        Entry("profile.next_crime", data, chosen),
-    )
-    handling = context.workspace.preferences().get("handling", HANDLING)
-    return Briefing(
-        ": ".join(filter(None, ["Crime bulletin", item.name if item else title])),
-        text_of(item) if item else "",
-        entries,
-        handling,
-        compact=True,
-    )
-
-
-def agency_of(workspace: Workspace) -> str:
-    return str(workspace.preferences().get("agency") or workspace.name)
-
-
-def load_briefing(workspace: Workspace) -> Briefing:
-    """The workspace's own or, until someone changes it, the standard one."""
-    if (item := workspace.item(_KIND, _NAME)) is None:
-        return standard_briefing(workspace)
-    return TypeAdapter(Briefing).validate_python(item.meta)
-
-
-def change_briefing(workspace: Workspace, change: Callable[[Briefing], Briefing]) -> None:
-    """Change the briefing as it is stored now, so that two editors keep each other's changes."""
-    with workspace.writing():
-        changed = change(load_briefing(workspace))
-        workspace.save(_KIND, _NAME, meta=TypeAdapter(Briefing).dump_python(changed, mode="json"))

@@ -15,7 +15,17 @@ from analytics.render.finding import Finding
 Model = TypeVar("Model", bound=Options)
 
 # The features that have findings. Each is also a page that a viewing link can cover.
-FEATURES = ("overview", "incidents", "patterns", "places", "forecast", "profile", "nibrs", "travel")
+FEATURES = (
+    "overview",
+    "incidents",
+    "patterns",
+    "places",
+    "forecast",
+    "operations",
+    "profile",
+    "nibrs",
+    "travel",
+)
 # Those whose findings are, as a rule, of the incidents that pass the filter.
 FILTERED = FEATURES[:5]
 
@@ -35,7 +45,7 @@ class Analysis(Generic[Model]):
             raise Withheld
         result = self.compute(context, options)
         if self.filtered or result.selection:
-            said = selection(context)
+            said = result.selection or selection(context)
             downloads = [download.of(said) for download in result.downloads]
             result = replace(
                 result, selection=said, warnings=[*caveats(context), *result.warnings], downloads=downloads

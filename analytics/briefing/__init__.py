@@ -1,1 +1,1 @@
-"""Chosen findings, as one printable file."""
+"""Chosen findings, as files to print."""

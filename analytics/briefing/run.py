@@ -1,79 +1,79 @@
-"""A briefing's findings, computed afresh, as one HTML file that opens offline and prints cleanly."""
+"""A briefing's findings, computed afresh, for the whole city or for each of its areas."""
 
-import base64
-from dataclasses import dataclass
-from datetime import date
-from typing import Any
-
-import pandas as pd
+import re
+from dataclasses import dataclass, replace
 
 from analytics.analysis.context import Context
-from analytics.analysis.recipes import Briefing, Entry, agency_of
+from analytics.analysis.gated import area_names
+from analytics.analysis.recipes import Briefing, Entry
 from analytics.briefing.options import BriefingOptions
-from analytics.core import words
+from analytics.core.filter import Filter
+from analytics.core.options import options_of
 from analytics.errors import InputError
-from analytics.render.colors import CATEGORIES
 from analytics.render.finding import Finding
-from analytics.render.legend import legend_html
-from analytics.render.svg_map import HEIGHT, WIDTH, svg_map
-from analytics.render.templates import filled
 from analytics.store.workspace import Workspace
 
-MOST_ROWS, MOST_COLUMNS = 40, 14  # a wider table would shrink every page to fit it
-COMPACT_ROWS, COMPACT_MAP = 20, (900, 340)
-CHART_WIDTH = 640
+MOST_AREAS = 400
+_KINDS_OF_AREA = re.compile("district|precinct|division|sector|beat|zone|ward", re.I)
 
 
 @dataclass(frozen=True)
 class Section:
     title: str
     finding: Finding
-    source: str  # the data, period and settings behind it
+    dataset: str
     note: str  # the analyst's own
 
 
-def briefing_html(briefing: Briefing, workspace: Workspace, options: BriefingOptions) -> str:
-    units, size = Context(workspace).units, COMPACT_MAP if briefing.compact else (WIDTH, HEIGHT)
-    return filled(
-        __package__,
-        "briefing.html",
-        briefing=briefing,
-        subtitle=f"{agency_of(workspace)}. Prepared with Beatlens on {words.day(date.today())}.",
-        sections=[section_of(entry, workspace, options.detail) for entry in briefing.entries],
-        printable=lambda table: table.iloc[: COMPACT_ROWS if briefing.compact else MOST_ROWS, :MOST_COLUMNS],
-        svg_map=lambda map: svg_map(map, units, *size),
-        legend=legend_html,
-        chart_image=_chart_image,
-        cell=_cell,
+def as_asked(briefing: Briefing, options: BriefingOptions) -> Briefing:
+    given = {
+        name: value
+        for name in ("title", "note", "each_area")
+        if (value := getattr(options, name)) is not None
+    }
+    entries = (
+        replace(each, options=each.options | {"week_ends": options.week_ends})
+        if options.week_ends and "week_ends" in options_of(each.analysis.model)
+        else each
+        for each in briefing.entries
     )
+    return replace(briefing, **given, entries=tuple(entries), detail=briefing.detail and options.detail)
+
+
+def editions(briefing: Briefing, workspace: Workspace) -> dict[str, Briefing]:
+    """One for each area, by what it is called, or else the briefing alone, under no name."""
+    if not briefing.each_area:
+        return {"": briefing}
+    filter = briefing.filter
+    areas = Filter(dataset=briefing.dataset, geography=filter.geography, areas=filter.areas)
+    column, names = area_names(Context(workspace, areas, briefing.detail))
+    if not names:
+        raise InputError("These incidents name no beat or district. Add a layer of them on the Data page.")
+    if len(names) > MOST_AREAS:
+        raise InputError(
+            f"A briefing can be made for up to {MOST_AREAS} areas, and there are {len(names):,}. Choose some of them."
+        )
+    kind = found[0].capitalize() if (found := _KINDS_OF_AREA.search(column)) else "Area"
+    called = {f"{kind} {name}" if name.isdecimal() else name: name for name in names}
+    return {
+        label: replace(briefing, title=f"{briefing.title}: {label}", filter=replace(filter, areas=(name,)))
+        for label, name in called.items()
+    }
+
+
+def sections_of(briefing: Briefing, workspace: Workspace) -> list[Section]:
+    """Without detail, those that are all detail are left out."""
+    entries = (
+        each for each in briefing.narrowed(briefing.filter).entries if briefing.detail or each.analysis.public
+    )
+    return [section_of(entry, workspace, briefing.detail) for entry in entries]
 
 
 def section_of(entry: Entry, workspace: Workspace, detail: bool) -> Section:
     """One that can no longer be computed says why, in its place."""
-    analysis = entry.analysis
+    analysis, context = entry.analysis, Context(workspace, entry.filter, detail)
     try:
-        finding = analysis(Context(workspace, entry.filter, detail), analysis.model.of(entry.options))
+        finding = analysis(context, analysis.model.of(entry.options))
     except InputError as error:
-        finding = Finding("Left out.", warnings=[str(error)])
-    return Section(analysis.title, finding, entry.source(workspace, detail), entry.note)
-
-
-def _chart_image(chart: Any) -> str:
-    """An image rather than inline SVG, so that two charts' ids cannot collide."""
-    import vl_convert
-
-    spec = chart.to_dict()
-    spec["config"] = {
-        "view": {"continuousWidth": CHART_WIDTH, "discreteWidth": CHART_WIDTH, "stroke": None},
-        "range": {"category": list(CATEGORIES)},
-    }
-    svg = vl_convert.vegalite_to_svg(spec, allowed_base_urls=[])
-    return f"data:image/svg+xml;base64,{base64.b64encode(svg.encode()).decode()}"
-
-
-def _cell(value: Any) -> str:
-    if pd.isna(value):
-        return ""
-    if pd.api.types.is_bool(value):
-        return "yes" if value else "no"
-    return f"{round(value, 5):,.10g}" if pd.api.types.is_number(value) else str(value)
+        finding = Finding("Left out.", warnings=[str(error)], selection=entry.selection(workspace, detail))
+    return Section(finding.title or analysis.title, finding, entry.filter.dataset or "", entry.note)

@@ -16,7 +16,10 @@ COMMANDS = {
     "serve": ("cli.serve", "Start the dashboard."),
     "inspect": ("data.command", "Read a file as an import would, and say what is in it. Stores nothing."),
     "import": ("data.command", "Add an export to a workspace, as an upload does. The server may be running."),
-    "overview": ("overview.command", "Compare the latest counts with earlier ones."),
+    "overview": (
+        "overview.command",
+        "Compare the latest counts with earlier ones, or write the CompStat sheet.",
+    ),
     "incidents": (
         "incidents.command",
         "List or count the incidents that pass a filter, or write them to a file.",
@@ -33,6 +36,7 @@ COMMANDS = {
     "backtest": ("forecast.command", "Score models on what happened after earlier dates."),
     "repeats": ("forecast.command", "Test whether incidents follow each other nearby."),
     "trend": ("forecast.command", "Forecast each area's severity-weighted incidents, and place officers."),
+    "evaluate": ("operations.command", "Say whether an operation worked, or how large a fall could be seen."),
     "profile": (
         "profile.command",
         "Say where to look first for the offender behind a series of linked crimes.",
@@ -42,7 +46,7 @@ COMMANDS = {
     "describe": ("profile.command", "Give the centers, spread and clustering of a pattern of crimes."),
     "nibrs": ("nibrs.command", "Rank and cluster jurisdictions from NIBRS data."),
     "travel": ("travel.command", "Model where offenders travel from and to, and along which streets."),
-    "brief": ("briefing.command", "Write a workspace's briefing, or the standard one for a file, as HTML."),
+    "brief": ("briefing.command", "Write a briefing as PDF or HTML, from a workspace or a file."),
     "workspaces": (
         "cli.folder",
         "List the workspaces, or make a new owner link for one, which retires its last.",

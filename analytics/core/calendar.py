@@ -32,6 +32,10 @@ def day_of(number: int) -> date:
     return _EPOCH + timedelta(int(number))
 
 
+def length(span: Span) -> int:
+    return (span[1] - span[0]).days + 1
+
+
 @dataclass(frozen=True, eq=False)
 class Calendar:
     """The days with any incident, ascending, and how many each has.

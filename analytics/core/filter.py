@@ -147,6 +147,10 @@ class Filter(Options):
         joined = self.of(own.given | new | {"also": Filter(**kept, also=own.also) if kept else own.also})
         return joined.narrowed(more.also) if more.also else joined
 
+    def redated(self, more: "Filter") -> Self:
+        """Both filters at once, but with any dates of `more` in place of its own."""
+        return self.without(*(NO_DATES if more.given.keys() & NO_DATES.keys() else ())).narrowed(more)
+
     def counted_by(self, geography: str | None) -> Self:
         """The same incidents under another geography: the chosen areas become values of the old one's column."""
         old = self.geography or FILE_AREA

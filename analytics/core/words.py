@@ -77,3 +77,8 @@ def short_number(value: float, digits: int = 2) -> str:
 def amount(count: float) -> str:
     """`1,234`, `12` or `0.35`: modeled counts come in fractions."""
     return f"{count:,.0f}" if abs(count) >= 10 else short_number(count)
+
+
+def signed(number: float) -> str:
+    """`+12`, `−3` or `0`."""
+    return f"{round(number):+,}".replace("-", "−") if round(number) else "0"

@@ -71,7 +71,9 @@ def forecast(
         "ranked": layer.drop(columns=["geometry", "method", "start"]).to_dict("records"),
     }
     listed = boxes.box_table(layer).head(LISTED_BOXES).to_string(index=False, na_rep="")
-    notes = " ".join(boxes.method_notes(spots, result.score, Units.KILOMETERS))
+    notes = " ".join(
+        [*boxes.method_notes(spots, result.score, km := Units.KILOMETERS), models.settings(spots.model, km)]
+    )
     where = f"Wrote {len(layer):,} boxes to {out}." if out else "Use --out to write every box to a file."
     return facts, "\n\n".join([sentence, listed, notes, where])
 

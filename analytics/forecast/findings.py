@@ -35,6 +35,7 @@ def hot_spots(context: Context, options: ForecastOptions) -> Finding:
         map=Map(list(filter(None, layers)), backdrop(context), focus(context)),
         table=boxes.box_table(found.boxes),
         notes=found.notes,
+        internals=[found.settings],
         downloads=layer_downloads("boxes", lambda: found.boxes) if len(found.boxes) else (),
         behind=behind.boxes(context, options, found.boxes),
         pinned=True,
@@ -93,7 +94,8 @@ def risk_terrain(context: Context, options: ForecastOptions) -> Finding:
         warnings=model_warnings(model),
         map=Map([surface], backdrop(context), focus(context)) if surface else None,
         table=table,
-        notes=[*notes, models.settings(model, context.units), terrain.CAUTION],
+        notes=[*notes, terrain.CAUTION],
+        internals=[models.settings(model, context.units)],
         downloads=[table_download("Factors (CSV)", "risk-factors", table)],
     )
 

@@ -27,7 +27,7 @@ from analytics.forecast.run.hot_spots import (
 from analytics.forecast.run.layers import stored_layers
 from analytics.forecast.run.selection import Selection
 from analytics.forecast.run.trend import AreaForecast, Horizon, forecast_areas, roster
-from analytics.forecast.views import boxes, comparison, terrain
+from analytics.forecast.views import boxes, comparison, models, terrain
 from analytics.render.maps import Surface
 from analytics.store.incidents import Incidents
 
@@ -40,6 +40,7 @@ class Patrol:
     boxes: gpd.GeoDataFrame
     box_m: float
     risk: Surface | None
+    settings: str
 
 
 @gated
@@ -64,6 +65,7 @@ def patrol(context: Context, gate: Gate, options: ForecastOptions) -> Patrol:
         layer[~thin],
         box_m,
         gate.detail(boxes.risk_surface(spots, units)),
+        models.settings(spots.model, units),
     )
 
 

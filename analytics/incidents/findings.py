@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 import shapely
 
 from analytics.analysis.backdrop import backdrop
@@ -12,7 +13,7 @@ from analytics.analysis.register import finding
 from analytics.core import schema, words
 from analytics.incidents import behind, gated, views
 from analytics.incidents.options import IncidentOptions
-from analytics.incidents.run import Tally, block, listed_columns
+from analytics.incidents.run import BLOCK_ROWS, Tally, block, listed_columns
 from analytics.render.colors import GREEN
 from analytics.render.exports import Download, table_download
 from analytics.render.finding import Finding
@@ -22,7 +23,7 @@ from analytics.spatial.projection import extent
 from analytics.spatial.shapes import circle, polygons
 from analytics.store.incidents import DatasetColumn
 
-MOST_DOTS = 2_500
+MOST_DOTS, MOST_PRINTED = 2_500, 2_000
 MOST_DOWN, MOST_ALONG = 600, 60
 
 
@@ -31,7 +32,11 @@ def listing(context: Context, options: IncidentOptions) -> Finding:
     incidents = context.incidents
     incidents.require_any()
     summary, columns = incidents.summary(), listed_columns(incidents, options)
-    rows = block(incidents, replace(options, every_column=False), 0)
+
+    def table(most: int) -> pd.DataFrame:
+        rows = block(incidents, replace(options, every_column=False), 0, most)
+        return views.as_text(rows, columns, incidents.filter.geography)
+
     notes = []
     if summary.located and (unmapped := summary.incidents - summary.located):
         notes.append(f"Not on the map: {words.counted(unmapped, 'incident')} without coordinates.")
@@ -46,7 +51,8 @@ def listing(context: Context, options: IncidentOptions) -> Finding:
     return Finding(
         views.sentence(incidents),
         map=selection_map(context),
-        table=views.as_text(rows, columns, incidents.filter.geography),
+        table=table(BLOCK_ROWS),
+        long_table=lambda: table(MOST_PRINTED),
         all_rows=summary.incidents,
         notes=[*notes, "A file has a row for each offense of an incident."],
         downloads=views.downloads(incidents, files),

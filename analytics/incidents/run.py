@@ -50,9 +50,11 @@ def order(
 
 
 @cached
-def block(incidents: Incidents, options: IncidentOptions, number: int) -> pd.DataFrame:
+def block(
+    incidents: Incidents, options: IncidentOptions, number: int, size: int = BLOCK_ROWS
+) -> pd.DataFrame:
     """So many rows of the list. Its columns are named by their keys."""
-    wanted = order(incidents, options, number * BLOCK_ROWS, BLOCK_ROWS)
+    wanted = order(incidents, options, number * size, size)
     columns = list(dict.fromkeys([*listed_columns(incidents, options), *MAIN, *PLACE]))
     rows = _frame(incidents.rows(columns, wanted["record"].to_numpy()), columns)
     return rows.loc[list(wanted.itertuples(index=False, name=None))]

@@ -9,29 +9,30 @@ import shapely
 from analytics.analysis.context import Context
 from analytics.core.filter import Filter
 from analytics.core.schema import ADDRESS, AREA, OFFENSE
-from analytics.overview import views
-from analytics.overview.run import BLANKS, PeriodTable, SquareChanges
+from analytics.overview.run.periods import BLANKS, PeriodTable
+from analytics.overview.run.places import SquareChanges
+from analytics.overview.views.sheet import CompStat
 from analytics.render.finding import Behind
 from analytics.spatial.shapes import as_text
 
 
 def headline(filter: Filter, found: PeriodTable) -> Behind:
-    spans = {period.name: filter.during(period.now) for period in found.periods if period.now}
-    return Behind(spans[views.main_period(found).name], list(spans.values()))
+    spans = [filter.during(period.now) for period in found.periods if period.now]
+    return Behind(spans[0], spans)
 
 
-def periods(filter: Filter, found: PeriodTable, rows: pd.DataFrame) -> Behind:
-    titles = views.titles(found)
-    spans = {titles[name]: span for period in found.periods for name, span in period.spans().items()}
-
+def periods(filter: Filter, sheet: CompStat) -> Behind:
     def cell(row: int, column: str) -> Filter | None:
-        if column not in spans:
+        if column not in sheet.spans:
             return None
-        chosen = filter.during(spans[column])
-        for name, key in (("Offense", OFFENSE), ("Area", AREA)):
-            if row and name in rows:  # the first row is the total
-                value = rows[name].iloc[row]
-                chosen = chosen.having(key, None if value == BLANKS[name] else value)
+        chosen = filter.during(sheet.spans[column])
+        area, kind, offense = sheet.found.counts.index[row]
+        if area:
+            chosen = chosen.having(AREA, None if area == BLANKS["Area"] else area)
+        if kind:
+            parts = [each[2] for each in sheet.found.counts.index if each[:2] == (area, kind) and each[2]]
+            names = [offense] if offense else parts
+            chosen = chosen.having(OFFENSE, *(None if name == BLANKS["Offense"] else name for name in names))
         return chosen
 
     return Behind(cell=cell)

@@ -1,5 +1,7 @@
 """The Overview's findings: what changed, where and when."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 
@@ -10,72 +12,78 @@ from analytics.analysis.register import finding
 from analytics.core import words
 from analytics.core.privacy import count_text
 from analytics.errors import InputError
-from analytics.overview import behind, gated, views
+from analytics.overview import behind, gated
 from analytics.overview.gated import BUSY_HOURS
-from analytics.overview.methods.changes import FEWEST_TO_FLAG, periods
 from analytics.overview.methods.expected import MEMORY
-from analytics.overview.options import OverviewOptions
-from analytics.overview.run import MOST_RECENT, last_days, repeat_table
+from analytics.overview.options import GROUPS, OverviewOptions
+from analytics.overview.run.places import MOST_RECENT, last_days, repeat_table
+from analytics.overview.views import charts, sheet
+from analytics.overview.views.headline import headline_sentence, headline_tables, headline_warnings
 from analytics.render.colors import BLUE, RED, Scale
-from analytics.render.exports import table_download
+from analytics.render.exports import Download, table_download
 from analytics.render.finding import Behind, Finding
 from analytics.render.listing import incident_table, incident_tips
 from analytics.render.maps import Features, Map
 from analytics.spatial.projection import extent
+from analytics.store.letterhead import agency_of
 
 MOST_POINTS = 157
 
 
 @finding("overview.headline", "The latest figures", public=True)
 def headline(context: Context, options: OverviewOptions) -> Finding:
-    tables = [gated.periods(context, each) for each in views.headline_tables(shared.contents(context).areas)]
-    found, main = tables[0], views.main_period(tables[0])
+    asked = headline_tables(options.as_usual(context.workspace.preferences()), shared.contents(context).areas)
+    tables = [gated.periods(context, each) for each in asked]
+    found, titles = tables[0], sheet.titles(tables[0])
     return Finding(
-        views.headline_sentence(tables),
-        warnings=found.coverage.warnings(min(filter(None, [main.before, main.now]))[0]),
-        figures=[(views.titles(found)[p.name], count_text(found.counts[p.name][0])) for p in found.periods],
+        headline_sentence(tables),
+        warnings=headline_warnings(found),
+        figures=[(titles[p.name], count_text(found.counts[p.name].iloc[0])) for p in found.periods],
         behind=behind.headline(context.filter, found),
     )
 
 
-@finding("overview.table", "Against earlier periods", public=True)
+@finding("overview.table", "CompStat sheet", public=True)
 def table(context: Context, options: OverviewOptions) -> Finding:
-    if options.by != "offense" and not shared.contents(context).areas:
+    options, has_areas = options.as_usual(context.workspace.preferences()), shared.contents(context).areas
+    if options.by != "offense" and not has_areas:
         raise InputError("These incidents name no beat or district. Add a layer of them on the Data page.")
-    found = gated.periods(context, options)
-    rows, days = views.change_table(found).rename(columns=views.titles(found)), found.coverage
-    if options.by == "both":  # too many rows to read, so the flagged ones go first
-        rows = rows.loc[[0, *found.ways[1:].any(axis=1).sort_values(ascending=False, kind="stable").index]]
-    notes = [
-        "▲ and ▼ name the periods in which a row rose or fell beyond chance: 2·(√now − √before) is past ±3, "
-        f"with {FEWEST_TO_FLAG} or more incidents in all. About 1 comparison in 30 passes that by chance.",
-        "Last year's 7 and 28 days fall on the same weekdays. Periods end with the filter's dates, and may begin "
-        "before them.",
-    ]
-    if not all(period.now and period.last_year for period in periods(days.first, days.last)):
-        notes.append(
-            f"The data begins on {words.day(days.first)}, so periods that reach further back are left out."
-        )
-    if options.by != "area":
-        notes.append("An incident with several offenses counts under each, and once in the total.")
-    if rows.isna().any(axis=None):
-        notes.append("A blank count is not compared, so a change to or from it is not flagged.")
+
+    def sheet_by(by: str) -> sheet.CompStat:
+        asked = replace(options, by=by)
+        return sheet.compstat(gated.periods(context, asked), gated.usual(context, asked), options.against)
+
+    def workbook() -> bytes:
+        sheets = {by: sheet_by(by) for by in (GROUPS if has_areas else ["offense"])}
+        return sheet.workbook(sheets, agency_of(context.workspace), shared.selection(context))
+
+    shown = sheet_by(options.by)
+    notes = sheet.sheet_notes(shown)
     if undated := gated.undated(context):
         notes.append(f"Left out: {words.counted(undated, 'incident')} without a date.")
     return Finding(
-        views.table_sentence(found),
-        warnings=views.table_warnings(found),
-        table=rows,
+        sheet.sheet_sentence(shown),
+        title=f"CompStat sheet by {GROUPS[options.by].lower()}",
+        warnings=sheet.sheet_warnings(shown),
+        table=shown.table,
+        look=shown.look,
         notes=notes,
-        downloads=[table_download("CSV", "changes", rows)],
-        behind=behind.periods(context.filter, found, rows),
+        downloads=[
+            Download("Excel workbook", "compstat.xlsx", workbook, primary=True),
+            table_download("CSV", "changes", shown.table.round(1)),
+        ],
+        behind=behind.periods(context.filter, shown),
     )
 
 
 @finding("overview.weekly", "The trend", public=True)
 def weekly(context: Context, options: OverviewOptions) -> Finding:
     days, unit = shared.coverage(context), "month" if shared.contents(context).months_only else "week"
-    rows = gated.trend(context, unit).tail(MOST_POINTS).reset_index()
+    rows = (
+        gated.trend(context, unit, options.as_usual(context.workspace.preferences()))
+        .tail(MOST_POINTS)
+        .reset_index()
+    )
     if rows.empty:
         raise InputError(
             f"The data ends on {words.day(days.last)}, before the chosen dates. Choose earlier ones."
@@ -90,7 +98,7 @@ def weekly(context: Context, options: OverviewOptions) -> Finding:
         warnings=days.warnings(rows["Ending"].iloc[-MEMORY - 1 :].min().date())
         if rows.iloc[-1].isna().any()
         else (),
-        charts=[views.weekly_chart(rows, unit)],
+        charts=[charts.weekly_chart(rows, unit)],
         notes=notes,
         downloads=[table_download("CSV", f"{unit}s", rows)],
         behind=behind.trend(context.filter, rows["Ending"], unit),
@@ -144,7 +152,7 @@ def rise_and_fall(context: Context, options: OverviewOptions) -> Finding:
     )
     under = Map([], backdrop(context))
     return Finding(
-        views.shift_sentence(found),
+        charts.shift_sentence(found),
         warnings=shared.coverage(context).warnings(found.before[0]),
         map=Map([squares], under.backdrop, found.bounds or (under.bounds() if under.drawn() else None)),
         notes=[
@@ -267,7 +275,7 @@ def day_and_hour(context: Context, options: OverviewOptions) -> Finding:
     cells = cells.stack().rename("Incidents").reset_index()
     return Finding(
         " ".join(said) or "These incidents are too few to name their busiest hours or day.",
-        charts=[views.week_chart(cells)],
+        charts=[charts.week_chart(cells)],
         notes=notes,
         downloads=[table_download("CSV", "day-and-hour", cells)],
         behind=behind.hours(context.filter, cells),

@@ -8,7 +8,7 @@ import pandas as pd
 from analytics.analysis.context import Context
 from analytics.analysis.coverage import Coverage, coverage_of, per_day
 from analytics.analysis.gate import gated
-from analytics.analysis.gated import coverage, density
+from analytics.analysis.gated import density
 from analytics.analysis.week import week_table
 from analytics.core.aoristic import busiest_hours
 from analytics.core.calendar import day_number
@@ -16,7 +16,8 @@ from analytics.core.privacy import SMALLEST_COUNT, Gate
 from analytics.errors import InputError
 from analytics.overview.methods.expected import FEWEST, MEMORY, expected_band
 from analytics.overview.options import OverviewOptions
-from analytics.overview.run import PeriodTable, SquareChanges, changes, rise_and_fall
+from analytics.overview.run.periods import PeriodTable, changes, to_weeks_end, usual_ranges
+from analytics.overview.run.places import SquareChanges, rise_and_fall
 from analytics.render.maps import Surface
 from analytics.store.incidents import Incidents
 
@@ -28,7 +29,12 @@ BLOCK_HOURS, ENOUGH_SHOWN = (1, BUSY_HOURS, 24), 0.7
 @gated
 def periods(context: Context, gate: Gate, options: OverviewOptions) -> PeriodTable:
     found = changes(context.incidents, options, gate)
-    return replace(found, coverage=coverage(context))
+    return replace(found, coverage=replace(found.coverage, detail=not gate.closed))
+
+
+@gated
+def usual(context: Context, gate: Gate, options: OverviewOptions) -> dict[str, pd.DataFrame]:
+    return usual_ranges(context.incidents, options, gate)
 
 
 @gated
@@ -43,9 +49,10 @@ def undated(context: Context, gate: Gate) -> int:
 
 
 @gated
-def trend(context: Context, gate: Gate, unit: str) -> pd.DataFrame:
+def trend(context: Context, gate: Gate, unit: str, options: OverviewOptions) -> pd.DataFrame:
     """By the last day of each week or month: Incidents, Incomplete, and the Expected count from Low to High."""
-    incidents, days = context.incidents, coverage_of(context.incidents)
+    incidents = to_weeks_end(context.incidents, options) if unit == "week" else context.incidents
+    days = coverage_of(incidents)
     incidents.all_dates().require_any()
     daily = per_day(incidents.all_dates(), (days.first, days.last))
     # Weeks count back from the last day, so none is partial.

@@ -1,13 +1,14 @@
 """One answer, as a page shows it and a briefing prints it."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Self
 
 import pandas as pd
 
 from analytics.core.filter import Filter
 from analytics.render.exports import Download
+from analytics.render.looks import Look
 from analytics.render.maps import Map
 
 
@@ -47,3 +48,7 @@ class Finding:
     pinned: bool = False  # each of the table's rows is the feature in that position of the map's top layer
     points: Sequence[str] = ()  # a list that follows the sentence
     all_rows: int = 0  # of a table that has only its first
+    long_table: Callable[[], pd.DataFrame] | None = None  # more of those, for paper
+    internals: Sequence[str] = ()  # what a model chose, which a page has after the notes, and paper lacks
+    title: str = ""  # where the analysis's own would not tell two findings apart
+    look: Look = field(default_factory=Look)  # of the table

@@ -23,6 +23,9 @@ NOUNS = LAYERS | {
     "zones": "set of zones",
     "nibrs": "NIBRS file",
     "travel": "travel project",
+    "operation": "operation",
+    "briefing": "briefing",
+    "issued": "issued briefing",
 }
 TRASH = "trash"
 

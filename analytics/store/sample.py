@@ -13,6 +13,7 @@ from analytics.reading import read_incidents, read_layer
 from analytics.reading.nibrs import read_nibrs
 from analytics.reading.trips import read_trips
 from analytics.reading.zones import read_zones
+from analytics.spatial.shapes import as_text
 from analytics.store.catalogue import FORMAT_VERSION, Catalogue, LostCatalogue
 from analytics.store.datasets import add_export, refresh
 from analytics.store.files import is_whole
@@ -26,6 +27,7 @@ from analytics.store.workspaces import all_workspaces, create_workspace
 
 FILES = ROOT / "sample_data"
 NAME = "Alder Falls (synthetic)"
+OPERATION = "Example, in which nothing was done"
 
 
 def open_sample(folder: Path) -> Workspace:
@@ -64,4 +66,9 @@ def fill(workspace: Workspace) -> None:
     add_zones(workspace, "zones.geojson", read_zones(FILES / "zones.geojson"))
     series = Incidents.of(read_incidents(FILES / "open_series.csv").rows)
     save_series(workspace, "Open burglary series", crimes_in(series))
+    beats = read_layer(FILES / "beats.geojson")
+    example = {"start": "2025-06-02", "days": 84, "dataset": NAME, "places": "B05"}
+    workspace.save(
+        "operation", OPERATION, meta=example | {"targets": as_text(beats.geometry[beats["beat"] == "B05"])}
+    )
     add_nibrs(workspace, read_nibrs([FILES / "nibrs_synthetic.zip"]))

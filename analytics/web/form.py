@@ -54,14 +54,21 @@ class Form(Generic[Model]):
                 if name not in (*skipped, *self.values) and not each.page_only:
                     self.draw(name, choices.get(name), width=230)
 
+    def reset(self, *names: str) -> None:
+        for name in names:
+            controls.put(self._key(name), None)
+
+    def _key(self, name: str) -> str:
+        own = self.own is None or name in self.own
+        part = self.part.format(**vars(self.defaults) | self.values) if own else ""
+        return ".".join(filter(None, [self.page, part, name]))
+
     def draw(self, name: str, choices: Mapping[str, str] | None = None, **style: Any) -> Any:
         """`choices` are those that depend on the data. An option that does not apply is left out."""
         each, default = self.declared[name], style.pop("default", getattr(self.defaults, name))
-        if not each.applies(values := vars(self.defaults) | self.values):
+        if not each.applies(vars(self.defaults) | self.values):
             return default
-        part = self.part.format(**values) if self.own is None or name in self.own else ""
-        key = ".".join(filter(None, [self.page, part, name]))
-        style |= {"key": key, "help": each.help or None}
+        style |= {"key": self._key(name), "help": each.help or None}
         self.values[name] = _widget(each, each.labels or None if choices is None else choices, default, style)
         return self.values[name]
 

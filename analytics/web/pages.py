@@ -20,6 +20,7 @@ PAGES = {
     "patterns": PageInfo("Patterns", "notifications_active"),
     "places": PageInfo("Hot streets", "signpost"),
     "forecast": PageInfo("Forecast", "local_fire_department"),
+    "operations": PageInfo("Operations", "fact_check"),
     "profile": PageInfo("Offender profile", "person_search"),
     "nibrs": PageInfo("Jurisdictions", "hub"),
     "travel": PageInfo("Travel demand", "route"),
@@ -28,7 +29,7 @@ PAGES = {
 }
 
 # The features that a link without detail cannot cover.
-DETAIL_ONLY = ("patterns", "profile")
+DETAIL_ONLY = ("patterns", "operations", "profile")
 DESTINATION = "destination"
 
 

@@ -1,5 +1,6 @@
 """An owner's widgets for links: making, listing, revoking, and the log."""
 
+from collections.abc import Callable
 from datetime import UTC, datetime, timedelta
 from functools import partial
 from urllib.parse import urlsplit
@@ -20,29 +21,33 @@ from analytics.web.text import escape
 LIFETIMES = {"1 day": 1, "7 days": 7, "30 days": 30, "90 days": 90, "1 year": 365}
 LOG_ROWS = 1000
 ROLES: dict[str, Role] = {"View": "viewer", "Edit": "editor"}
+Pinned = Callable[[], controls.SettingValues]
 _NEW_LINK, _OWNER_LINK = "new link's token", "owner link's token"
 
 
-def button(workspace: Workspace, page: str) -> None:
+def button(workspace: Workspace, page: str, pinned: Pinned | None = None) -> None:
     with st.popover("Share", icon=":material/share:"):
         st.caption("The link opens this view, with its settings, and follows the data as exports arrive.")
-        form(workspace, page)
+        form(workspace, page, pinned)
 
 
-def form(workspace: Workspace, page: str) -> None:
+def form(workspace: Workspace, page: str, pinned: Pinned | None = None) -> None:
+    """With `pinned`, the link is for this page alone, and has those settings in place of the tab's."""
+
     def create() -> None:
         typed = st.session_state
-        pages = [other for other in FEATURES if typed[f"link:{other}"]]
+        pages = [page] if pinned else [other for other in FEATURES if typed[f"link:{other}"]]
         role, days = ROLES[typed["link:role"]], LIFETIMES[typed["link:lifetime"]]
-        token = _create(workspace, typed["link:name"], role, page, pages, typed["link:detail"], days)
+        token = _create(workspace, typed["link:name"], role, page, pages, typed["link:detail"], days, pinned)
         typed[_NEW_LINK], typed["link:name"] = (page, typed["link:name"], token), ""
 
     with st.form("new link", border=False):
         st.text_input("Who is it for?", max_chars=LONGEST_NAME, placeholder="Command staff", key="link:name")
-        captions = ["The ticked pages, with your settings.", "Everything, and import or delete data."]
+        viewed = "Only this, with your notes." if pinned else "The ticked pages, with your settings."
+        captions = [viewed, "Everything, and import or delete data."]
         st.radio("They can", list(ROLES), captions=captions, key="link:role")
         with st.container(horizontal=True):
-            for other in FEATURES:
+            for other in () if pinned else FEATURES:
                 st.checkbox(PAGES[other].title, other == page, key=f"link:{other}")
         st.checkbox(
             "Let viewers see detail",
@@ -130,7 +135,14 @@ def link_address(token: str) -> str:
 
 
 def _create(
-    workspace: Workspace, name: str, role: Role, page: str, pages: list[str], detail: bool, days: int
+    workspace: Workspace,
+    name: str,
+    role: Role,
+    page: str,
+    pages: list[str],
+    detail: bool,
+    days: int,
+    pinned: Pinned | None,
 ) -> str:
     if not name.strip():
         raise InputError("Say who the link is for, so that you can tell it apart later.")
@@ -144,7 +156,7 @@ def _create(
         raise InputError(
             f"The {exact[0]} page shows exact places. Let viewers see detail, or untick that page."
         )
-    settings = controls.for_pages(pages, pinned=True)
+    settings = pinned() if pinned else controls.for_pages(pages, pinned=True)
     if dataset := workspace.item("dataset"):
         settings.setdefault("dataset", [dataset.name])  # or it would follow whichever is imported into next
     view = View(page if page in pages else pages[0], settings)

@@ -107,14 +107,16 @@ def parts(result: Finding, context: Context, key: str, more: Callable[[Context],
         _chart(chart, key, None if at else behind.mark)
     if result.table is not None:
         clicks = behind.cell and opening.cells(key, result.table, behind.cell)
-        table(result.table, clicks=pin.clicks() if pin else clicks)
+        table(result.table, clicks=pin.clicks() if pin else clicks, look=result.look)
     clickable = [
         name
         for name, given in (("map", behind.feature), ("chart", behind.mark), ("table", behind.cell))
         if given
     ]
     hint = f"Click in the {words.either(clickable)} to open those incidents." * bool(clickable)
-    if notes := " ".join([pins.HINT if pin else hint, *result.notes]).strip():
+    if notes := " ".join(
+        [result.look.key, pins.HINT if pin else hint, *result.notes, *result.internals]
+    ).strip():
         st.caption(escape(notes))
     if others := [each for each in result.downloads if not each.primary]:
         with st.container(horizontal=True):

@@ -7,9 +7,11 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
+from analytics.render.looks import COLORS, FAINT, Look
 from analytics.web import actions
 
 LONG_TEXT = 90
+MOST_STYLED_ROWS, MOST_UNSCROLLED_ROWS = 1_500, 40
 DEGREES = ("Latitude", "Longitude", "lat", "lon")  # other numbers show three decimals at most
 
 
@@ -33,7 +35,12 @@ class Clicks:
 
 
 def table(
-    rows: pd.DataFrame, *, picks: Picks | None = None, clicks: Clicks | None = None, **style: Any
+    rows: pd.DataFrame,
+    *,
+    picks: Picks | None = None,
+    clicks: Clicks | None = None,
+    look: Look | None = None,
+    **style: Any,
 ) -> None:
     columns = {
         name: st.column_config.NumberColumn(format="%.5f" if name in DEGREES else "localized")
@@ -50,8 +57,9 @@ def table(
     if wordy := [name for name in rows.select_dtypes("string") if rows[name].str.len().gt(LONG_TEXT).any()]:
         columns |= {name: st.column_config.TextColumn(width="large") for name in wordy}
         style.setdefault("row_height", 84)  # tall rows make their text wrap
+    shown = _set_out(rows, look, style) if look and look.columns else rows
     if not (picks or clicks):
-        st.dataframe(rows, **style)
+        st.dataframe(shown, **style)
         return
     key, marked = f"table:{picks and picks.key}:{clicks and clicks.key}", clicks and clicks.marked
     ticked, had = picks.get() if picks else [], st.session_state.get(key, {}).get("selection", {})
@@ -74,4 +82,39 @@ def table(
         st.session_state[key] = {"selection": {"rows": ticked, "cells": cells, "columns": []}}
     modes = {"multi-row": picks, "single-cell": clicks, "single-column": clicks and clicks.header}
     style["selection_mode"] = [mode for mode, wanted in modes.items() if wanted]
-    st.dataframe(rows, key=key, on_select=actions.on_change(key, keep)["on_change"], **style)
+    st.dataframe(shown, key=key, on_select=actions.on_change(key, keep)["on_change"], **style)
+
+
+def _set_out(rows: pd.DataFrame, look: Look, style: dict[str, Any]) -> Any:
+    """Its colors are see-through, so that they suit a dark page too. Without them, the arrows still mark changes."""
+    texts = look.texts(rows)
+    for name in rows:
+        column, config = look.columns.get(name), dict[str, Any](pinned=True)
+        if column:
+            label = column.header if column.form else name
+            pixels = 20 + 7 * max(len(label), texts[name].str.len().max())
+            config = {
+                "label": label,
+                "help": f"{column.band}: {column.header}",
+                "width": pixels,
+                "alignment": "right",
+            }
+        style["column_config"][name] = st.column_config.TextColumn(**config)
+    style |= {"row_height": 28, "height": "content" if len(rows) <= MOST_UNSCROLLED_ROWS else 700}
+    if len(rows) > MOST_STYLED_ROWS:
+        return texts
+    marks = {mark: f"font-weight: bold; background-color: {ink}38" for mark, (ink, _) in COLORS.items()}
+    marks |= {FAINT: f"color: {COLORS[FAINT][0]}", "": ""}
+    totals = [
+        "font-weight: bold; background-color: #8a919c40; ",
+        "font-weight: bold; background-color: #8a919c1c; ",
+        "",
+    ]
+    css = {
+        name: [
+            totals[level] + marks[mark]
+            for level, mark in zip(look.levels, look.marks_of(rows, name), strict=True)
+        ]
+        for name in rows
+    }
+    return texts.style.apply(lambda _: pd.DataFrame(css), axis=None)

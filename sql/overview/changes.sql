@@ -1,10 +1,19 @@
--- Incidents per day and group since $since. $by_offense and $by_area say what makes a group.
-WITH recent AS (
-    SELECT incident, start, NULL AS offense, area FROM incidents WHERE NOT $by_offense
+-- Incidents per span and group. $days and $spans list each span's days. A group has an area if $by_area, and the label
+-- of an offense if $by_offense, which $offenses and $labels give. An incident counts once in a group.
+WITH days AS (SELECT unnest($days::INTEGER[]) AS day, unnest($spans::INTEGER[]) AS span),
+labels AS (SELECT unnest($offenses::VARCHAR[]) AS offense, unnest($labels::VARCHAR[]) AS label),
+labeled AS (
+    SELECT incident, start, '' AS label, area FROM incidents WHERE NOT $by_offense AND start >= $since::DATE
     UNION ALL
-    SELECT DISTINCT incident, start, offense, area FROM offenses WHERE $by_offense AND start >= $since::DATE
+    SELECT DISTINCT incident, start, label, if($by_area, area, NULL)
+    FROM offenses JOIN labels ON labels.offense = coalesce(offenses.offense, '')
+    WHERE $by_offense AND start >= $since::DATE
+),
+daily AS (
+    SELECT label, if($by_area, area, NULL) AS area, start::DATE - DATE '1970-01-01' AS day, count(*) AS incidents
+    FROM labeled
+    GROUP BY ALL
 )
-SELECT offense, if($by_area, area, NULL) AS area, start::DATE AS day, count(*) AS incidents
-FROM recent
-WHERE start >= $since::DATE
+SELECT label, area, span, sum(incidents)::BIGINT AS incidents
+FROM daily JOIN days USING (day)
 GROUP BY ALL

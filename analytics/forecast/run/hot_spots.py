@@ -8,6 +8,7 @@ import geopandas as gpd
 import numpy as np
 import pandas as pd
 
+from analytics.analysis.context import Context
 from analytics.analysis.gazetteer import gazetteer_of
 from analytics.core import words
 from analytics.core.arrays import Floats
@@ -28,7 +29,7 @@ from analytics.forecast.methods.models.sepp import Sepp
 from analytics.forecast.methods.placement import Boxes
 from analytics.forecast.methods.study import FEWEST_INCIDENTS, Study
 from analytics.forecast.options import MODELS, BacktestOptions, ForecastOptions, RepeatOptions
-from analytics.forecast.run.layers import NO_LAYERS, Layers
+from analytics.forecast.run.layers import NO_LAYERS, Layers, stored_layers
 from analytics.forecast.run.selection import NOTABLE_SHARE, Selection
 from analytics.spatial.projection import Projection
 from analytics.spatial.shapes import as_text
@@ -221,6 +222,15 @@ def box_layer(
     layer["address"] = gate.detail(_commonest(places, "address", len(boxes)))
     layer["lon"], layer["lat"] = centers.round(6).T
     return layer.drop(columns=[name for name in ("area", "address") if layer[name].isna().all()])
+
+
+def boxes_for(context: Context, start: date, days: int, count: int) -> gpd.GeoSeries:
+    """The squares to patrol in an operation. A long one gets those of its first weeks."""
+    options, layers = (
+        ForecastOptions(start=start, days=min(days, 28), boxes=count, windows=1),
+        stored_layers(context),
+    )
+    return box_layer(context.incidents, forecast(context.incidents, options, layers), layers).geometry
 
 
 def box_filter(incidents: Incidents, filter: Filter, left_out: Sequence[str], box: pd.Series) -> Filter:

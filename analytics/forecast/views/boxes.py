@@ -12,7 +12,6 @@ from analytics.core.units import Units
 from analytics.forecast.methods.backtest import Score
 from analytics.forecast.methods.hot_spots import HotSpots
 from analytics.forecast.run.hot_spots import Forecast
-from analytics.forecast.views import models
 from analytics.render.colors import BLUES, RED, Scale
 from analytics.render.maps import Features, Surface
 
@@ -73,12 +72,11 @@ def span(interval: tuple[float, float]) -> str:
 def method_notes(spots: HotSpots, score: Score | None, units: Units) -> list[str]:
     study = spots.study
     where = "inside the boundary" if study.bounded else "around the incidents"
-    tested = f"The tests held {score.incidents:,.0f} incidents. {COUNT_MAP} " if score else ""
     return [
         f"Boxes are {units.distance(study.box_m)} square, and the area is the {units.area(study.area_m2)} {where}.",
         f"Learned from {words.counted(spots.incidents, 'incident')}. Expect about {spots.total:,.0f} in the whole "
         f"area, {spots.expected.sum():,.1f} of them in the boxes.",
-        tested + models.settings(spots.model, units),
+        *([f"The tests held {score.incidents:,.0f} incidents. {COUNT_MAP}"] if score else []),
     ]
 
 

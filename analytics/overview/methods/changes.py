@@ -19,46 +19,53 @@ from analytics.core.calendar import Span
 BEYOND_CHANCE = 3.0
 # Under this the square-root rule fails: 3 against 0 passes it, and happens by chance one time in four.
 FEWEST_TO_FLAG = 6
+USUAL_YEARS = 5
 
 
 @dataclass(frozen=True)
 class Period:
-    """A recent span and what it is compared with. A span that the data does not cover whole is None."""
+    """A span and what it is compared with. One that the data does not cover whole is None."""
 
     name: str
-    short: str
+    before_name: str
     now: Span | None
     before: Span | None
-    last_year: Span | None
+    last_year_name: str = ""  # none for a period of the user's own
+    last_year: Span | None = None
+    years: tuple[Span, ...] = ()  # the same in each of the five years before, if the data has them all
 
     def spans(self) -> dict[str, Span]:
         """Those that the data covers, by their column's header."""
-        named = {
-            self.name: self.now,
-            self.before_name: self.before,
-            f"{self.short}, last year": self.last_year,
-        }
+        named = {self.name: self.now, self.before_name: self.before, self.last_year_name: self.last_year}
         return {name: span for name, span in named.items() if span and self.now}
 
-    @property
-    def before_name(self) -> str:
-        return f"Prior {self.short}"
+    def earlier(self, last_year: bool) -> str | None:
+        """The header of what a sheet compares it with, if the data covers that."""
+        yearly = self.last_year_name and (last_year or not self.before_name)
+        name = self.last_year_name if yearly else self.before_name
+        return name if name in self.spans() else None
 
 
 def periods(first: date, last: date) -> list[Period]:
     """The last 7 days, 28 days and year to date, for data that runs from `first` to `last`."""
 
-    def covered(start: date, end: date) -> Span | None:
-        return (start, end) if start >= first else None
+    def period(name: str, short: str, before: Span | None, yearly: list[Span]) -> Period:
+        earlier, now, *years = (span if span and span[0] >= first else None for span in (before, *yearly))
+        usual = tuple(yearly[1:]) if all(years) else ()
+        return Period(
+            name, f"Prior {short}" * bool(before), now, earlier, f"{short}, last year", years[0], usual
+        )
 
-    def back(days: int, length: int) -> Span | None:
-        return covered(last - timedelta(days + length - 1), last - timedelta(days))
+    def back(days: int, length: int) -> Span:
+        return last - timedelta(days + length - 1), last - timedelta(days)
 
     # 52 weeks back keeps the weekdays. The year to date goes by the calendar, and February 29 becomes the 28th.
-    weeks = [Period(f"{n} days", str(n), back(0, n), back(n, n), back(364, n)) for n in (7, 28)]
-    year_ago = (pd.Timestamp(last) - pd.DateOffset(years=1)).date()
-    this_year, last_year = covered(date(last.year, 1, 1), last), covered(date(last.year - 1, 1, 1), year_ago)
-    return [*weeks, Period("Year to date", "YTD", this_year, None, last_year)]
+    ago = range(USUAL_YEARS + 1)
+    weeks = [
+        period(f"{n} days", str(n), back(n, n), [back(364 * years, n) for years in ago]) for n in (7, 28)
+    ]
+    ends = [(pd.Timestamp(last) - pd.DateOffset(years=years)).date() for years in ago]
+    return [*weeks, period("Year to date", "YTD", None, [(date(end.year, 1, 1), end) for end in ends])]
 
 
 def direction(now: ArrayLike, before: ArrayLike, limit: float = BEYOND_CHANCE) -> Ints:

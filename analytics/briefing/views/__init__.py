@@ -1,0 +1,1 @@
+"""A briefing as HTML and as PDF, from one layout."""

@@ -1,0 +1,1 @@
+"""Choosing, arranging, issuing and sharing briefings, and a series' bulletin."""

@@ -1,0 +1,1 @@
+"""Did the operation work? What happened in its places, against what places like them did."""

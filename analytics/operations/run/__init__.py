@@ -1,0 +1,1 @@
+"""An operation's places, its evaluation, and those that a workspace keeps."""

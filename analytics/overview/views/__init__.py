@@ -1,0 +1,1 @@
+"""The Overview's counts as the sheet, the headline and charts."""
