@@ -4,12 +4,17 @@ import importlib
 import io
 import os
 import re
+import shutil
+import subprocess
 import zipfile
 
 import pandas as pd
 import pytest
 
+from analytics.analysis.briefings import BRIEFINGS, USUAL
 from analytics.analysis.register import DECLARED, FEATURES
+from analytics.briefing.views.files import html_of
+from analytics.briefing.views.layout import layout
 from analytics.paths import ROOT
 from analytics.reading import read_incidents
 from analytics.store.datasets import add_export
@@ -92,3 +97,20 @@ def all_analyses():
     for feature in FEATURES:
         importlib.import_module(f"analytics.{feature}.findings")
     return [DECLARED[id] for id in sorted(DECLARED)]
+
+
+def briefing_html(briefing, workspace):
+    return html_of(layout(briefing, workspace)).decode()
+
+
+def pdf_pages(pdf):
+    """Each page's text, as an independent program reads it."""
+    need(shutil.which("pdftotext"), "pdftotext")
+    text = subprocess.run(
+        ["pdftotext", "-layout", "-", "-"], input=pdf, capture_output=True, check=True
+    ).stdout
+    return text.decode().replace("\xa0", " ").split("\f")[:-1]
+
+
+def change_briefing(workspace, change, name=USUAL):
+    BRIEFINGS.update(workspace, BRIEFINGS.changing(name, change))

@@ -14,7 +14,7 @@ from analytics.spatial.blocks import Road
 from analytics.spatial.centerlines import Centerlines
 from analytics.store.incidents import Incidents
 from analytics.store.items import Item
-from analytics.store.layers import layer_of, load_centerlines, load_layer, named_areas
+from analytics.store.layers import layer_of, load_centerlines, load_layer, stored_areas
 
 
 def backdrop(context: Context) -> list[Layer]:
@@ -58,5 +58,5 @@ def _base_map(item: Item) -> BaseMap:
         return _streets(load_centerlines(item))
     if item.kind == "boundary":
         return BaseMap.of_areas(load_layer(item).geometry, "boundary", [])
-    areas = named_areas(load_layer(item), item.meta["label"])
+    areas = stored_areas(item)
     return BaseMap.of_areas(list(areas.values()), "area", list(areas) if item.meta["label"] else [], "Areas")

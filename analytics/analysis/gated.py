@@ -1,6 +1,7 @@
 """What every area may know of the selected incidents."""
 
 from dataclasses import dataclass, replace
+from datetime import timedelta
 
 import pandas as pd
 
@@ -22,6 +23,7 @@ from analytics.spatial.tracing import trace_streets
 from analytics.store.incidents import Incidents, column_remarks, described
 
 MOST_DOTS, MOST_TRACED = 8_000, 15_000
+IN_USE_DAYS = 365
 BINS_ACROSS, MOST_UNBINNED = 500, 50_000
 
 
@@ -51,8 +53,10 @@ def selection(context: Context, gate: Gate) -> str:
 
 @gated
 def area_names(context: Context, gate: Gate) -> tuple[str, list[str]]:
-    """The column or layer that names the areas, and those of the selected incidents."""
+    """The column or layer that names the areas, and the chosen ones or else those that are still in use."""
     incidents = context.incidents
+    if not incidents.filter.areas and (period := incidents.period()):
+        incidents = incidents.but(first=period[1] - timedelta(IN_USE_DAYS))
     counts, geography = incidents.query("incidents/per_area"), incidents.filter.geography
     column = incidents.source.area_header if geography in (None, FILE_AREA) else geography
     return column or "", sorted(counts["area"][~gate.is_few(counts["incidents"])], key=natural)

@@ -62,7 +62,8 @@ def brief(
             raise InputError(
                 "The briefing is empty. Import dated or mapped incidents, or add findings to it."
             )
-        files = briefing_files(chosen, workspace, out.stem, [out.suffix], agency=options.agency, logo=picture)
+        agency = options.agency or ("" if source.file else None)
+        files = briefing_files(chosen, workspace, out.stem, [out.suffix], agency=agency, logo=picture)
         write_files(out.parent, files)
         workspace.log("Exported", out.name)
         if options.issue:

@@ -126,7 +126,8 @@ class Gazetteer:
 
     def _nearby(self, place: Floats, reach_m: float) -> pd.DataFrame:
         """The spots that may lend a name, the nearest first, each with its `block`, which may be `exact`."""
-        spots = self._within(place, reach_m).dropna(subset="address")
+        if (spots := self._within(place, reach_m).dropna(subset="address")).empty:
+            return spots
         parsed = [*map(parse, spots["address"])]
         usable = [each.is_plain if self.fewest > 1 else bool(each.written) for each in parsed]
         spots = spots.assign(block=[each.block for each in parsed], exact=[*map(_is_exact, parsed)])[

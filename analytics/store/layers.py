@@ -144,7 +144,12 @@ def place_sources(layers: Sequence[Item], by_hand: Mapping[str, Sequence[float]]
 
 
 def area_layer(item: Item) -> AreaLayer:
-    return AreaLayer(item.name, item, lambda: named_areas(load_layer(item), item.meta["label"]))
+    return AreaLayer(item.name, item, lambda: stored_areas(item))
+
+
+@cached
+def stored_areas(item: Item) -> dict[str, Any]:
+    return named_areas(load_layer(item), item.meta["label"])
 
 
 def named_areas(layer: "gpd.GeoDataFrame", label: str | None) -> dict[str, Any]:

@@ -1,6 +1,6 @@
 import pytest
 
-from analytics.analysis.recipes import load_briefing
+from analytics.analysis.briefings import load_briefing
 from analytics.web.pages import page_file
 from tests.helpers import press
 

@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
-from analytics.analysis.recipes import load_briefing
+from analytics.analysis.briefings import load_briefing
 from analytics.paths import ROOT
 from analytics.reading.nibrs import read_nibrs
 from analytics.store import links, trash

@@ -4,17 +4,16 @@ import re
 
 from playwright.sync_api import expect
 
+from analytics.analysis.briefings import bulletin
 from analytics.analysis.context import Context
-from analytics.analysis.recipes import bulletin
 from analytics.analysis.series import SeriesChoice
-from analytics.briefing.options import BriefingOptions
-from analytics.briefing.run import briefing_html
 from analytics.briefing.widgets import LONGEST_TEXT
 from analytics.reading import read_incidents
 from analytics.store import links
 from analytics.store.datasets import add_export
 from analytics.store.series import crimes_in, load_series, save_series
 from tests.browser.hands import CLICKS, button, choose, reload
+from tests.helpers import briefing_html
 from tests.live import open_part, serving, settle, visit
 from tests.patterns.town import rows_at, series, town
 
@@ -69,7 +68,7 @@ def test_a_long_series_with_the_longest_text_prints_on_two_pages(city, new_tab):
     context, page = Context(city), new_tab()
     crimes = crimes_in(context.whole.but(offenses=["Robbery"], first="2025-11-01"))
     save_series(city, "Long", crimes, text=("A gray van was seen. " * 99)[:LONGEST_TEXT])
-    page.set_content(briefing_html(bulletin(context, SeriesChoice("Long")), city, BriefingOptions()))
+    page.set_content(briefing_html(bulletin(context, SeriesChoice("Long")), city))
     assert len(crimes) > 40 and not re.search(r"P\d{4}", page.inner_text("body")), (
         "it names no solved offender"
     )

@@ -32,6 +32,7 @@ USES = {
     "BacktestOptions": ("backtest", api.backtest, INCIDENTS),
     "RepeatOptions": ("repeats", api.near_repeats, INCIDENTS),
     "TrendOptions": ("trend", api.area_trends, INCIDENTS),
+    "OperationOptions": ("evaluate", partial(api.evaluate, targets=SAMPLE / "beats.geojson"), INCIDENTS),
     "ProfileOptions": ("profile", api.profile, SERIES),
     "MethodOptions": ("diagnose", api.diagnose, TRIPS),
     "PatternOptions": ("describe", api.describe, SERIES),

@@ -6,8 +6,8 @@ import pandas as pd
 import pyarrow as pa
 import pytest
 
+from analytics.analysis.briefings import load_briefing
 from analytics.analysis.context import Context
-from analytics.analysis.recipes import change_briefing, load_briefing
 from analytics.core.filter import Filter
 from analytics.errors import InputError, Question, Withheld
 from analytics.reading import Upload, read_incidents
@@ -26,7 +26,7 @@ from analytics.store.datasets.exporting import exported
 from analytics.store.datasets.problems import problems
 from analytics.store.layers import add_layer
 from tests.data.exports import NAME, add, added, count, crimes, halves, stored, upload
-from tests.helpers import real_data, text_of
+from tests.helpers import change_briefing, real_data, text_of
 
 
 def held(workspace):

@@ -5,9 +5,7 @@ import re
 
 import pytest
 
-from analytics.analysis.recipes import load_briefing
-from analytics.briefing.options import BriefingOptions
-from analytics.briefing.run import briefing_html
+from analytics.analysis.briefings import load_briefing
 from analytics.core.filter import Filter
 from analytics.store import links
 from analytics.store.filters import load_filter
@@ -16,7 +14,7 @@ from analytics.store.links import View
 from analytics.store.series import Crime, load_series, save_series
 from analytics.web.filter.state import settings_of
 from tests.data.exports import NAME, add, halves
-from tests.helpers import MARKER, labeled, press, put_in, sent_by, text_of
+from tests.helpers import MARKER, briefing_html, labeled, press, put_in, sent_by, text_of
 from tests.incidents.town import export
 
 ROWS = export()
@@ -180,7 +178,7 @@ def test_a_selection_becomes_a_series_joins_one_and_goes_to_the_briefing(open_pa
         press(app, "Add and profile")
         assert len(load_series(town.item("series", "Old"))) == cases(kept) + 1
     press(open_page("incidents", town, settings=settings(text=["truck"])), "Add to briefing")
-    html = briefing_html(load_briefing(town), town, BriefingOptions())
+    html = briefing_html(load_briefing(town), town)
     assert (
         "with “truck”" in html
         and f"The first 40 of {cases(ROWS['notes'].str.contains('truck'))} rows" in html

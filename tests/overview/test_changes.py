@@ -87,7 +87,7 @@ def test_a_rise_is_flagged_in_its_own_offense_and_area():
     table = change_table(of(*quiet, daily("2024-06-24", "2024-06-30", 3, "Arson", "B")), "both")
     flagged = table[table["Vs. prior"] != ""]
     assert flagged[["Offense", "Area", "7 days", "Prior 7", "Vs. prior"]].to_numpy().tolist() == [
-        ["Arson", "B", 35, 14, "▲ 7"]
+        ["Arson", "B", 35, 14, "7 days: up"]
     ]
 
 

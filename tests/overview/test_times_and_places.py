@@ -16,7 +16,7 @@ from analytics.errors import InputError
 from analytics.overview import findings
 from analytics.overview.methods.shifts import shifts
 from analytics.overview.options import OverviewOptions
-from analytics.overview.run import repeat_table
+from analytics.overview.run.places import repeat_table
 from analytics.reading import read_incidents
 from analytics.store.datasets import add_export
 from tests.helpers import incidents_of
@@ -117,7 +117,7 @@ def test_table_chart_map_and_download_agree(sample):
 
 def test_the_samples_planted_spike_leads_the_page(sample):
     sentence = findings.headline(Context(sample), OverviewOptions()).sentence
-    assert "Clearly up: Theft from vehicle in B05 (13 to 49)" in sentence
+    assert "Theft from vehicle in B05 rose from 13 to 49 over 28 days" in sentence
 
 
 def test_an_extra_monday_does_not_make_it_the_busiest_day(workspace):

@@ -5,11 +5,10 @@ import re
 import pytest
 
 from analytics import api
+from analytics.analysis.briefings import bulletin
 from analytics.analysis.context import Context
-from analytics.analysis.recipes import HANDLING, bulletin
+from analytics.analysis.recipes import HANDLING
 from analytics.analysis.series import SeriesChoice
-from analytics.briefing.options import BriefingOptions
-from analytics.briefing.run import briefing_html
 from analytics.patterns import findings
 from analytics.patterns.findings import AlertOptions
 from analytics.reading import read_incidents
@@ -18,7 +17,7 @@ from analytics.store.datasets import add_export
 from analytics.store.links import View
 from analytics.store.series import crimes_in, load_series, save_series
 from analytics.web.pages import page_file
-from tests.helpers import labeled, press, sent_by
+from tests.helpers import briefing_html, labeled, press, sent_by
 from tests.helpers import text_of as said
 from tests.patterns.town import rows_at, series, town
 
@@ -142,7 +141,7 @@ def test_a_series_has_all_its_findings_whatever_the_export_lacks(workspace, lack
     )
     context = Context(workspace)
     assert findings.candidates(context, findings.SeriesLinkOptions()).table is not None
-    html = briefing_html(bulletin(context, SeriesChoice("S")), workspace, BriefingOptions())
+    html = briefing_html(bulletin(context, SeriesChoice("S")), workspace)
     assert "Left out." not in html and not re.search(r"\b(nan|NaT|None)\b", re.sub(r"<[^>]+>", " ", html))
     assert ("Likeliest days" in html, "Likeliest hours" in html) == (
         lacking not in (["date"], "days"),

@@ -15,8 +15,8 @@ import shapely
 
 from analytics.analysis.context import Context
 from analytics.analysis.recipes import Briefing, Entry
-from analytics.briefing.options import BriefingOptions
-from analytics.briefing.run import briefing_html
+from analytics.briefing.views.files import html_of, pdf_of
+from analytics.briefing.views.layout import layout
 from analytics.core.filter import Filter
 from analytics.errors import InputError, Withheld
 from analytics.forecast.options import BacktestOptions, ForecastOptions, TrendOptions
@@ -38,7 +38,7 @@ from analytics.store.series import Crime, save_series
 from analytics.store.trips import add_trips
 from analytics.store.workspaces import create_workspace
 from analytics.travel.options import TravelOptions
-from tests.helpers import SAMPLE, all_analyses
+from tests.helpers import SAMPLE, all_analyses, pdf_pages
 
 # Alone, beyond the city's southwest corner, at the quietest hour.
 LON, LAT, WHEN, ADDRESS, CASE = -101.57731, 42.33417, "2025-12-09 04:37", "77 Planted Way", "ZQ-774411"
@@ -121,6 +121,8 @@ def planted(tmp_path_factory):
 def small_counts(table):
     for name, column in table.select_dtypes("number").items():
         values = column.dropna().astype(float)
+        if str(name).startswith(("Change, ", "Percent, ")):  # between two counts that are shown
+            continue
         is_count = COUNTS.search(str(name)) and "expected" not in str(name).lower()
         if is_count or (
             str(name).lower() not in NO_COUNTS and (values % 1 == 0).all() and values.nunique() > 2
@@ -149,6 +151,12 @@ def leaks(finding, units):
         tables += map(pd.DataFrame, chart.to_dict()["datasets"].values())
     for download in finding.downloads:
         sent.append(download.filename)
+        if download.filename.startswith("compstat"):
+            tabs = pd.read_excel(io.BytesIO(download.build()), None, header=4).values()
+            tables += [
+                tab.filter(regex=r"\d").apply(pd.to_numeric, errors="coerce").add_suffix(" incidents")
+                for tab in tabs
+            ]
         for name, content in files_of(download).items():
             sent.append(content.decode("latin-1"))
             if name.endswith(".csv"):
@@ -192,6 +200,7 @@ def test_the_walk_knows_every_page():
         "patterns",
         "places",
         "forecast",
+        "operations",
         "profile",
         "nibrs",
         "travel",
@@ -212,11 +221,22 @@ def test_a_default_viewer_finds_neither_the_incident_nor_a_small_count(planted, 
             entries.append((name, Entry.of(analysis, chosen, options)))
     assert bool(shown) == analysis.public and "the incident alone" not in shown
 
-    html = briefing_html(
-        Briefing(entries=tuple(entry for _, entry in entries)), planted, BriefingOptions(detail=False)
+    pages = layout(Briefing(entries=tuple(entry for _, entry in entries), detail=False), planted)
+    html = re.sub(r"<svg.*?</svg>|<style.*?</style>|<[^>]+>", " ", html_of(pages).decode(), flags=re.S)
+    for text in (html, " ".join(" ".join(pdf_pages(pdf_of(pages))).split())):
+        assert not (TRACES.search(text) or IN_WORDS.search(text) or "Arson, Dec 9" in text)
+    cells = (
+        (column["header"], text)
+        for section in pages["sections"]
+        for table in section["tables"]
+        for row in table["rows"]
+        for column, (text, _) in zip(table["columns"], row["cells"], strict=True)
     )
-    text = re.sub(r"<svg.*?</svg>|<style.*?</style>|<[^>]+>", " ", html, flags=re.S)
-    assert not (TRACES.search(text) or IN_WORDS.search(text) or "Filter: Arson, Dec 9" in text)
+    assert not [
+        cell
+        for cell in cells
+        if cell[1] in list("1234") and COUNTS.search(cell[0]) and "xpected" not in cell[0]
+    ]
 
 
 def test_the_walk_would_see_a_leak(planted):
@@ -234,7 +254,7 @@ def test_the_walk_would_see_a_leak(planted):
             context = Context(planted, chosen)
             leaking |= {analysis.title} if leaks(analysis(context, options), context.units) else set()
     assert leaking >= {
-        *("Recent incidents", "Against earlier periods", "Heatmap", "Day and hour", "Hot spots"),
+        *("Recent incidents", "CompStat sheet", "Heatmap", "Day and hour", "Hot spots"),
         *("Where is it highest?", "Solved trips", "Near repeats"),
     }
 

@@ -9,10 +9,8 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
+from analytics.analysis.briefings import load_briefing
 from analytics.analysis.context import Context
-from analytics.analysis.recipes import load_briefing
-from analytics.briefing.options import BriefingOptions
-from analytics.briefing.run import briefing_html
 from analytics.core.filter import Filter
 from analytics.nibrs.findings import standing
 from analytics.nibrs.options import NibrsOptions
@@ -30,7 +28,7 @@ from analytics.store.workspaces import all_workspaces
 from analytics.travel.run.inputs import TravelInputs
 from analytics.travel.run.project import load_project, runnable
 from tests.data.exports import upload
-from tests.helpers import all_analyses, text_of
+from tests.helpers import all_analyses, briefing_html, text_of
 
 FIXTURE = Path(__file__).with_name("format_1.zip")
 VIEWING_TOKEN = "hh2n2UmOA2JluImkXqRcxCntHM750mReAB9qpz2Svwg"
@@ -93,7 +91,7 @@ def test_every_other_item_loads(stored):
 
 
 def test_the_briefing_prints_every_finding(stored):
-    html = briefing_html(load_briefing(stored), stored, BriefingOptions())
+    html = briefing_html(load_briefing(stored), stored)
     assert html.count("<section>") == 9 and "Left out.<" not in html
     assert "A note." in html and "had 231 incidents" in html
 

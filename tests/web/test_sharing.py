@@ -1,6 +1,6 @@
 import pytest
 
-from analytics.analysis.recipes import Briefing, change_briefing
+from analytics.analysis.recipes import Briefing
 from analytics.analysis.register import FEATURES
 from analytics.reading import read_incidents
 from analytics.store import links
@@ -8,7 +8,7 @@ from analytics.store.datasets import add_export
 from analytics.store.links import View
 from analytics.store.workspaces import create_workspace
 from analytics.web.pages import PAGES
-from tests.helpers import MARKER, labeled, marked_city, marked_rows, sent_by, text_of
+from tests.helpers import MARKER, change_briefing, labeled, marked_city, marked_rows, sent_by, text_of
 
 
 @pytest.fixture

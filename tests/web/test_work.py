@@ -3,7 +3,8 @@
 import pandas as pd
 import pytest
 
-from analytics.analysis.recipes import Entry, load_briefing
+from analytics.analysis.briefings import load_briefing
+from analytics.analysis.recipes import Entry
 from analytics.briefing.run import section_of
 from analytics.core.filter import Filter
 from analytics.core.server_settings import ServerSettings

@@ -52,50 +52,47 @@
   let body = text(
     fill: if color == "" { ink } else { rgb(color) },
     weight: if fill != "" or (total and mark == "") { "bold" } else { "regular" },
-    if column.number { value.replace(" ", "\u{a0}").replace("–", "–\u{2060}") } else { value },
+    value,
   )
   table.cell(
+    breakable: value.len() > 500,
     fill: if fill != "" { rgb(fill) } else if total { rgb(pages.fills.at(level)) },
-    if level == 2 and not column.number { pad(left: 5pt, body) } else { body },
+    if level == 2 and not column.number { pad(left: 0.6em, body) } else { body },
   )
 }
 
-#let figures(part) = {
-  let (columns, count) = (part.columns, part.columns.len())
+// As a browser does: each column gets its longest word, then its longest cell as far as there is room.
+#let figures(part) = layout(room => {
+  let (columns, gap) = (part.columns, 3pt)
+  let needs(texts) = calc.max(..texts.map(each => measure(text(size: 8.5pt, weight: "bold", each)).width))
+  let least = columns.map(column => needs(column.words) + 2 * gap + if column.number { 1pt } else { 6pt })
+  let most = columns.zip(least).map(((column, own)) => calc.max(own, needs((column.longest,)) + 2 * gap + 6pt))
+  // Rather smaller letters than names on several lines.
+  let wanted = least.zip(most).map(((low, high)) => calc.max(low, calc.min(high, 110pt)))
+  let scale = calc.min(1, room.width / least.sum(), calc.max(room.width / wanted.sum(), 0.76))
+  let spare = room.width / scale - least.sum()
+  let share = calc.min(1, spare / calc.max(most.sum() - least.sum(), 1pt))
   let head(body, ..more) = table.cell(fill: navy, ..more, text(fill: white, weight: "bold", body))
-  let longest(at) = calc.max(..part.rows.map(row => row.cells.at(at).first().len()))
-  let widest = range(count).sorted(key: at => if columns.at(at).number { 0 } else { -longest(at) }).first()
-  set text(size: if count > 13 { 6.5pt } else if count > 8 or pages.compact { 7.5pt } else { 8.5pt })
-  // The column of the longest text takes what the others leave, unless they are long too.
-  let is-short(at) = columns.at(at).number or longest(at) <= 18
-  let width(at) = if is-short(at) and at != widest { auto } else { calc.clamp(longest(at), 12, 60) * 1fr }
-  layout(room => {
-    let set-in(widths) = table(
-      columns: widths,
-      inset: (x: if count > 13 { 2.2pt } else { 3.5pt }, y: 3.2pt),
-      align: (at, _) => if columns.at(at).number { right } else { left },
-      stroke: (at, _) => (bottom: 0.4pt + rule, left: if columns.at(at).edge { 0.6pt + gray }),
-      table.header(
-        ..part.bands.map(((band, span)) => head(band, colspan: span, align: center)),
-        ..columns.map(column => head(column.header, align: bottom)),
-      ),
-      ..part.rows.map(row => row.cells.zip(columns).map(
-        (((value, mark), column)) => cell(value, mark, row.level, column),
-      )).flatten(),
-    )
-    set table.cell(breakable: false)
-    // Columns of their own width could leave the others none.
-    let letters = range(count).map(at => calc.min(longest(at), 18) + 1.5).sum()
-    let crowded = letters * 0.52 * text.size > room.width
-    set-in(if crowded { (auto,) * count } else { range(count).map(width) })
-  })
-}
+  set text(size: 8.5pt * scale)
+  table(
+    columns: least.zip(most).map(((low, high)) => (low + share * (high - low)).pt() * 1fr),
+    inset: (at, _) => (x: gap * scale, y: 3.2pt, left: if at > 0 and not columns.at(at).number { 2 * gap } else { gap } * scale),
+    align: (at, _) => if columns.at(at).number { right } else { left },
+    stroke: (at, _) => (bottom: 0.4pt + rule, left: if columns.at(at).edge { 0.6pt + gray }),
+    table.header(
+      ..part.bands.map(((band, span)) => head(band, colspan: span, align: center)),
+      ..columns.map(column => head(column.header, align: bottom + if column.number { right } else { left })),
+    ),
+    ..part.rows.map(row => row.cells.zip(columns).map(
+      (((value, mark), column)) => cell(value, mark, row.level, column),
+    )).flatten(),
+  )
+})
 
 #grid(
   columns: (1fr, auto), align: horizon, gutter: 1em,
   {
-    text(size: 11pt, weight: "bold", fill: gray, pages.agency)
-    parbreak()
+    if pages.agency != "" { par(text(size: 11pt, weight: "bold", fill: gray, pages.agency)) }
     text(size: if pages.compact { 16pt } else { 20pt }, weight: "bold", pages.title)
     parbreak()
     small(pages.prepared)
@@ -127,6 +124,7 @@
     note(section.note)
     for warning in section.warnings { aside(warning, "#b58900", "#fdf7e3") }
     if section.figures.len() > 0 {
+      v(3pt)
       par(leading: 0.8em, section.figures.map(
         ((label, value)) => box(stack(spacing: 4pt, label, text(size: 15pt, weight: "bold", value))),
       ).join(h(2.5em, weak: true) + sym.zws))
@@ -139,6 +137,8 @@
 }
 
 #if pages.appendix.len() > 0 {
-  heading[Appendix: methods and settings]
-  for (title, notes) in pages.appendix { par(small[#strong(title + ".") #notes]) }
+  block(above: 1.6em, breakable: pages.appendix.len() > 10, {
+    heading[Appendix: methods and settings]
+    for (title, notes) in pages.appendix { par(small[#strong(title + ".") #notes]) }
+  })
 }

@@ -3,6 +3,7 @@
 import re
 from dataclasses import asdict
 from datetime import date
+from heapq import nlargest
 from itertools import groupby
 from typing import Any
 
@@ -24,7 +25,7 @@ from analytics.store.workspace import Workspace
 Json = dict[str, Any]
 MOST_COLUMNS = 17  # a wider table goes on in another, under the same first column
 MAP, COMPACT_MAP, COMPACT_ROWS = (900, 500), (900, 340), 20
-CHART_WIDTH = 640
+CHART_WIDTH, LONGEST_WORD, LONGEST_LINE = 640, 27, 80
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
@@ -34,7 +35,7 @@ def layout(
     sections, units = sections_of(briefing, workspace), Context(workspace).units
     return {
         "title": briefing.title,
-        "agency": agency or agency_of(workspace),
+        "agency": agency_of(workspace) if agency is None else agency,
         "logo": logo or logo_of(workspace),
         "prepared": f"Prepared with Beatlens on {words.day(date.today())}.",
         "note": briefing.note,
@@ -86,20 +87,29 @@ def _tables(finding: Finding, compact: bool) -> tuple[list[Json], str]:
 
 
 def _table(table: pd.DataFrame, look: Look) -> Json:
-    columns = [look.columns.get(name, Column("", str(name))) for name in table]
+    columns, texts = [look.columns.get(name, Column("", str(name))) for name in table], look.texts(table)
     marks = zip(*(look.marks_of(table, name) for name in table), strict=True)
-    cells = zip(look.texts(table).to_numpy().tolist(), marks, look.levels or [-1] * len(table), strict=True)
-    bands = [(band, len(list(same))) for band, same in groupby(column.band for column in columns)]
+    cells = zip(texts.to_numpy().tolist(), marks, look.levels or [-1] * len(table), strict=True)
+
+    def column(at: int) -> Json:
+        own, header = texts.iloc[:, at], columns[at].header
+        is_number = bool(columns[at].band) or table.dtypes.iloc[at].kind in "iuf"
+        unbroken = set(own) if is_number else {word for text in own for word in text.split()}
+        return {
+            "header": header,
+            "number": is_number,
+            "edge": bool(at) and columns[at].band != columns[at - 1].band,
+            # What sets its width.
+            "words": [
+                word[:LONGEST_WORD] for word in (*header.split(" "), *nlargest(5, sorted(unbroken), len))
+            ],
+            "longest": max(own, key=len)[:LONGEST_LINE],
+        }
+
+    bands = [(band, len(list(same))) for band, same in groupby(each.band for each in columns)]
     return {
         "bands": bands if look.columns else [],
-        "columns": [
-            {
-                "header": column.header,
-                "number": bool(column.band) or kind.kind in "iuf",
-                "edge": bool(at) and column.band != columns[at - 1].band,
-            }
-            for at, (column, kind) in enumerate(zip(columns, table.dtypes, strict=True))
-        ],
+        "columns": [*map(column, range(len(columns)))],
         "rows": [
             {"level": level, "cells": list(zip(texts, own, strict=True))} for texts, own, level in cells
         ],

@@ -10,7 +10,7 @@ import pandas as pd
 from analytics.analysis.coverage import Coverage, coverage_of
 from analytics.core import words
 from analytics.core.cache import cached
-from analytics.core.calendar import Span, day_number, length
+from analytics.core.calendar import Span, length
 from analytics.core.filter import WEEKDAYS
 from analytics.core.privacy import OPEN, SMALLEST_COUNT, Gate
 from analytics.errors import InputError, Question
@@ -47,6 +47,12 @@ class PeriodTable:
     def parts(self) -> np.ndarray:
         """Which rows are no total."""
         return _parts(self.counts, self.by)
+
+    def fair(self, period: Period, earlier: str) -> np.ndarray:
+        """Which rows' changes mean anything. A fall in a period that lacks reports does not."""
+        assert period.now
+        fell = (self.counts[period.name] < self.counts[earlier]).fillna(False).to_numpy(bool)
+        return np.asarray(self.compared[earlier].to_numpy() & ~(fell & self.coverage.is_short(period.now)))
 
 
 def to_weeks_end(incidents: Incidents, options: OverviewOptions) -> Incidents:
@@ -108,23 +114,29 @@ def usual_ranges(
 ) -> dict[str, pd.DataFrame]:
     """For each period, each row's `low` and `high` of the five years before, where the data has them all alike."""
     found, history = changes(incidents, options, gate), incidents.all_dates()
-    days, classes, ranges = found.coverage, ordered(history.everything().offense_names(), options.order), {}
-    for period in (each for each in found.periods if each.years and not any(map(days.is_short, each.years))):
-        assert period.now
-        spans = {str(back): span for back, span in enumerate((period.now, *period.years))}
-        if (alike := days.like_for_like(history, period.years[-1][0], days.last)) is None:
-            continue
-        counts, even = (
-            _counts(each, spans, options.by, classes).reindex(found.counts.index, fill_value=0)
-            for each in (history, alike)
-        )
-        low, high = counts.iloc[:, 1:].min(axis=1), counts.iloc[:, 1:].max(axis=1)
+    days, classes = found.coverage, ordered(history.everything().offense_names(), options.order)
+    known = [each for each in found.periods if each.years and not any(map(days.is_short, each.years))]
+    spans = {
+        f"{each.name} {back}": span
+        for each in known
+        for back, span in enumerate((each.now, *each.years))
+        if span
+    }
+    if not spans or (alike := days.like_for_like(history, min(spans.values())[0], days.last)) is None:
+        return {}
+    counts = {
+        each: _counts(each, spans, options.by, classes).reindex(found.counts.index, fill_value=0)
+        for each in {history, alike}
+    }
+
+    def usual(period: Period) -> pd.DataFrame:
+        own, even = (counts[each].filter(regex=f"^{period.name}") for each in (history, alike))
+        low, high = own.iloc[:, 1:].min(axis=1), own.iloc[:, 1:].max(axis=1)
         # Rounded outwards, since one of them may be a count that is withheld.
         rough = {"low": gate.steps(low), "high": gate.steps(high + (SMALLEST_COUNT - 1) * gate.closed)}
-        ranges[period.name] = pd.DataFrame(rough, counts.index)[
-            (counts == even).all(axis=1) & ~gate.is_few(low)
-        ]
-    return ranges
+        return pd.DataFrame(rough, own.index)[(own == even).all(axis=1) & ~gate.is_few(low)]
+
+    return {period.name: usual(period) for period in known}
 
 
 def _periods(incidents: Incidents, options: OverviewOptions) -> tuple[Coverage, list[Period]]:
@@ -166,18 +178,13 @@ def _counts(
     history: Incidents, spans: Mapping[str, Span], by: str, classes: Mapping[str, str]
 ) -> pd.DataFrame:
     """Every total is counted by itself, since an incident may have several of its offenses."""
-    numbered = [
-        (day, at)
-        for at, span in enumerate(spans.values())
-        for day in range(day_number(span[0]), day_number(span[1]) + 1)
-    ]
-    days, numbers = zip(*numbered, strict=True)
+    firsts, lasts = zip(*spans.values(), strict=True)
     own, kinds = {**{name: name for name in classes}, "": BLANKS["Offense"]}, {**classes, "": OTHER}
     class_of = dict(zip(own.values(), kinds.values(), strict=True))
 
     def level(by_area: bool, labels: Mapping[str, str]) -> pd.DataFrame:
         rows = history.query(
-            "overview/changes", days=days, spans=numbers, since=min(spans.values())[0], by_area=by_area,
+            "overview/changes", firsts=firsts, lasts=lasts, since=min(firsts), by_area=by_area,
             by_offense=bool(labels), offenses=tuple(labels), labels=tuple(labels.values()),
         )  # fmt: skip
         return rows.assign(

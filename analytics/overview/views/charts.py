@@ -39,7 +39,11 @@ def weekly_chart(rows: pd.DataFrame, unit: str) -> Any:
     shown = [name for name in kinds if name in {"Incidents", "Expected range", *kind}]
     colors = alt.Scale(domain=shown, range=[kinds[name] for name in shown])
     base = alt.Chart(points).encode(
-        x=alt.X("Ending:T", title=f"{unit.title()} ending", axis=alt.Axis(format="%b %-d, %Y", tickCount=7))
+        x=alt.X(
+            "Ending:T",
+            title=f"{unit.title()} ending",
+            axis=alt.Axis(format="%b %-d, %Y", tickCount=7, labelOverlap=True, labelSeparation=8),
+        )
     )
     band = base.mark_area(fillOpacity=0.25).encode(y="Low:Q", y2="High:Q", color=alt.datum("Expected range"))
     line = (

@@ -1,6 +1,6 @@
 """The week in two or three sentences that a chief could read aloud: what moved, where, and whether by chance."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 import pandas as pd
@@ -23,6 +23,7 @@ class Move:
     area: str
     before: int
     now: int
+    fair: bool
     flagged: bool
     clear: bool
 
@@ -61,17 +62,20 @@ def headline_sentence(tables: Sequence[PeriodTable]) -> str:
         return f"{said}. The data has no earlier period to compare with."
     said += f", against {count_text(total[week.before_name])} the week before: {_verdict(found, week)}."
     moves = [move for period in found.periods if period.before for move in _moves(tables, period)]
-    weeks = [move for move in moves if move.period is week and (move.offense or move.area)]
+    weeks = [move for move in moves if move.period is week]
+    told = [move for move in weeks if not (move.offense or move.area)]
     # By offense or, where there is only one, by area.
-    rows = [move for move in weeks if not move.area] or [move for move in weeks if not move.offense]
-    largest = max((move for move in rows if move.change), key=lambda move: abs(move.change), default=None)
-    told = [move for move in moves if move.period is week and not (move.offense or move.area)]
-    if largest:
-        place = _place(largest, weeks)
-        withheld = bool(found.counts[[week.name, week.before_name]].isna().any(axis=None))
+    rows = [move for move in weeks if move.offense and not move.area] or [move for move in weeks if move.area]
+    if largest := _most(move for move in rows if move.change):
+        within = (
+            move for move in weeks if move.area and not largest.area and move.offense == largest.offense
+        )
+        place = _most(move for move in within if move.change * largest.change > 0)
         told += filter(None, [largest, place])
+        withheld = bool(found.counts[[week.name, week.before_name]].isna().any(axis=None))
         said += f" {_largest(largest, place, withheld)}"
-    return said + _others([move for move in moves if move.clear and move not in told], found)
+    others = [move for move in moves if move.clear and move not in told]
+    return said + (_others(others, week) if others else _month(found))
 
 
 def headline_warnings(found: PeriodTable) -> list[str]:
@@ -93,8 +97,7 @@ def _verdict(found: PeriodTable, period: Period) -> str:
 
 
 def _moves(tables: Sequence[PeriodTable], period: Period) -> list[Move]:
-    """The fair comparisons. A level that has only one row would repeat the level above it."""
-    assert period.now
+    """A level that has only one row would repeat the level above it."""
     moves, earlier = [], period.before_name
     for found in tables:
         area, kind, offense = (found.counts.index.get_level_values(at) for at in range(3))
@@ -102,42 +105,35 @@ def _moves(tables: Sequence[PeriodTable], period: Period) -> list[Move]:
         wanted = ((offense != "") & several_offenses) | (kind == "")
         wanted &= ((area != "") & (area != BLANKS["Area"]) & several_areas) if found.by == "both" else True
         rows = found.counts[[earlier, period.name]].assign(
-            way=found.ways[earlier], clear=found.clear[earlier]
+            fair=found.fair(period, earlier), way=found.ways[earlier], clear=found.clear[earlier]
         )
-        for (where, _, what), before, now, way, clear in rows[wanted & found.compared[earlier]].itertuples():
-            if now >= before or not found.coverage.is_short(period.now):
-                moves.append(
-                    Move(
-                        period,
-                        what,
-                        where,
-                        int(before),
-                        int(now),
-                        bool(way),
-                        bool(clear if what or where else way),
-                    )
-                )
+        for (where, _, what), before, now, fair, way, clear in rows[wanted].dropna().itertuples():
+            stands_out = bool(clear if what or where else way)
+            moves.append(Move(period, what, where, int(before), int(now), fair, bool(way), stands_out))
     return moves
 
 
-def _place(largest: Move, weeks: list[Move]) -> Move | None:
-    """The area that moved most in the same way."""
-    within = [move for move in weeks if move.area and not largest.area and move.offense == largest.offense]
-    return max(
-        (move for move in within if move.change * largest.change > 0),
-        key=lambda move: abs(move.change),
-        default=None,
-    )
+def _most(moves: Iterable[Move]) -> Move | None:
+    return max(moves, key=lambda move: abs(move.change), default=None)
+
+
+def _month(found: PeriodTable) -> str:
+    if not (months := [period for period in found.periods[1:] if period.before]):
+        return ""
+    now, before = map(count_text, found.counts.iloc[0][[months[0].name, months[0].before_name]])
+    return f" The last 28 days had {now} incidents, against {before} in the 28 before: {_verdict(found, months[0])}."
 
 
 def _largest(move: Move, place: Move | None, withheld: bool) -> str:
-    chance = "that could be chance"
+    chance = "that could be chance" if move.fair else "the data is too incomplete to judge that"
     if move.flagged:
         chance = "that is more than chance" if move.clear else "that is unusual, but could still be chance"
     where = ""
     if place:
         where = f", most of all in {words.area(place.area)}, {place.counts}"
-        chance += ", but not the change there" * (place.clear and not move.clear)
+        chance += f", but the change in {words.area(place.area)} is clearly more" * (
+            place.clear and not move.clear
+        )
     what = move.offense or words.area(move.area)
     return (
         f"The largest change{' that can be shown' * withheld} was in {what}, "
@@ -145,18 +141,16 @@ def _largest(move: Move, place: Move | None, withheld: bool) -> str:
     )
 
 
-def _others(clear: list[Move], found: PeriodTable) -> str:
+def _others(clear: list[Move], week: Period) -> str:
     """The week's come first. Of an offense and the same in one area, the more striking speaks for both."""
     chosen: dict[tuple[str, bool], Move] = {}
-    for move in sorted(clear, key=lambda move: (move.period is not found.periods[0], -move.surprise)):
+    for move in sorted(clear, key=lambda move: (move.period is not week, -move.surprise)):
         chosen.setdefault((move.offense or move.area, move.change > 0), move)
     said = [
         f"{move.name} {'rose' if move.change > 0 else 'fell'} {move.counts} "
-        + ("in the week" if move.period is found.periods[0] else f"over {move.period.name}")
+        + ("in the week" if move.period is week else f"over {move.period.name}")
         for move in chosen.values()
     ]
-    if not said:
-        return ""
     lead = "One other change is" if len(said) == 1 else f"{len(said):,} other changes are"
     among = ", and these stand out" * (len(said) > MOST_OTHERS)
     return f" {lead} clearly more than chance{among}: {', and '.join(said[:MOST_OTHERS])}."

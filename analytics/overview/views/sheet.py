@@ -1,5 +1,6 @@
 """The CompStat sheet: its table, its look, its sentences and its workbook."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -61,7 +62,7 @@ def compstat(found: PeriodTable, usual: Mapping[str, pd.DataFrame], against: str
                 change: Column(period.name, "Change", CHANGE),
                 percent: Column(period.name, "%", PERCENT),
             }
-            way, unfair = found.ways[earlier], _unfair(found, period, earlier)
+            way, unfair = found.ways[earlier], ~found.fair(period, earlier)
             marks[change] = np.select([way > 0, way < 0, unfair], [RISE, FALL, FAINT], "")
             marks[percent] = np.where(before < FEWEST_FOR_A_PERCENT, FAINT, marks[change])
         if len(ranges := usual.get(period.name, pd.DataFrame())):
@@ -72,12 +73,6 @@ def compstat(found: PeriodTable, usual: Mapping[str, pd.DataFrame], against: str
     levels = np.where(found.parts, 2, depth)
     look = Look(columns, pd.DataFrame(marks, range(len(table))), tuple(levels.tolist()), KEY)
     return CompStat(found, table.reset_index(drop=True), look, spans, shown)
-
-
-def _unfair(found: PeriodTable, period: Period, earlier: str) -> np.ndarray:
-    assert period.now
-    fell = (found.counts[period.name] < found.counts[earlier]).fillna(False).to_numpy(bool)
-    return np.asarray(~found.compared[earlier].to_numpy() | (fell & found.coverage.is_short(period.now)))
 
 
 def _labels(found: PeriodTable) -> pd.DataFrame:
@@ -95,8 +90,8 @@ def _dates(period: Period, span: Span) -> str:
     assert period.now
     if period.name == "Year to date":
         return str(span[1].year)
-    both = words.days(*span)
-    return both.removesuffix(f", {period.now[1].year}") if period.last_year_name else both
+    both = words.days(*span).removesuffix(f", {period.now[1].year}" if period.last_year_name else "")
+    return re.sub(r"(?<=[A-Z][a-z]{2}) ", "\xa0", both)  # a month stays with its day
 
 
 def titles(found: PeriodTable) -> dict[str, str]:
