@@ -41,10 +41,12 @@ def overview(
         changes(incidents, each)
         for each in headline_tables(options, incidents.everything().summary().in_areas > 0)
     ]
+    # A Windows console has neither the arrows nor the minus sign.
+    plain = sheet.look.texts(sheet.table).replace({"^[▲▼] ": "*", "−": "-"}, regex=True)
     lines = [
         headline_sentence(tables),
         sheet_sentence(sheet),
-        sheet.look.texts(sheet.table).to_string(index=False),
+        f"{plain.to_string(index=False)}\n* A change beyond chance.",
     ]
     if out:
         write_workbook(out, incidents, options, agency)

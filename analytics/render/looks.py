@@ -18,7 +18,7 @@ TOTAL_FILLS = ("#dfe3e9", "#f0f2f5")  # by level
 
 
 @dataclass(frozen=True)
-class Column:
+class Heading:
     band: str  # the heading over it and its neighbors
     header: str  # its own, under that
     form: str = ""  # none for a count
@@ -26,7 +26,7 @@ class Column:
 
 @dataclass(frozen=True)
 class Look:
-    columns: Mapping[str, Column] = field(default_factory=dict)  # those of figures, by name
+    columns: Mapping[str, Heading] = field(default_factory=dict)  # those of figures, by name
     marks: pd.DataFrame = field(default_factory=pd.DataFrame)  # of some columns, for each row
     levels: Sequence[int] = ()  # for each row: 0 for a total, 1 for a subtotal, 2 for the rest
     key: str = ""  # what the marks mean

@@ -14,7 +14,7 @@ import pandas as pd
 from analytics.core import words
 from analytics.core.disk import scratch_folder
 from analytics.errors import InputError
-from analytics.render.looks import ARROWS, CHANGE, COLORS, PERCENT, TOTAL_FILLS, Column, Look
+from analytics.render.looks import ARROWS, CHANGE, COLORS, PERCENT, TOTAL_FILLS, Heading, Look
 
 MOST_ROWS = 200_000  # Excel holds more, but they would take minutes to write
 LONGEST_TEXT = 32_767  # Excel's own limit
@@ -77,7 +77,7 @@ def report_bytes(tabs: Sequence[Tab], notes: Sequence[str]) -> bytes:
 
 def _set_out(book: "_Book", sheet: Any, tab: Tab, notes: Sequence[str]) -> None:
     table, look, top = tab.table, tab.look, len(tab.heading) + 1
-    columns, last = [look.columns.get(name, Column("", name)) for name in table], table.shape[1] - 1
+    columns, last = [look.columns.get(name, Heading("", name)) for name in table], table.shape[1] - 1
     for row, line in enumerate(tab.heading):
         book.put(sheet, row, 0, line, **({} if row else {"bold": True, "font_size": 14}))
     head = {
@@ -117,7 +117,7 @@ def _set_out(book: "_Book", sheet: Any, tab: Tab, notes: Sequence[str]) -> None:
     sheet.set_footer("&RPage &P of &N")
 
 
-def _style(column: Column, level: int, mark: str) -> dict[str, Any]:
+def _style(column: Heading, level: int, mark: str) -> dict[str, Any]:
     style: dict[str, Any] = {"bottom": 1, "bottom_color": "#e1e4e9"}
     style |= {"bold": True, "bg_color": TOTAL_FILLS[level]} if level < len(TOTAL_FILLS) else {}
     if not column.band:

@@ -92,7 +92,7 @@ def _set_out(rows: pd.DataFrame, look: Look, style: dict[str, Any]) -> Any:
         column, config = look.columns.get(name), dict[str, Any](pinned=True)
         if column:
             label = column.header if column.form else name
-            pixels = 20 + 7 * max(len(label), texts[name].str.len().max())
+            pixels = 20 + 7 * max(len(label), *map(len, texts[name]))
             config = {
                 "label": label,
                 "help": f"{column.band}: {column.header}",

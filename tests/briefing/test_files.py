@@ -179,7 +179,7 @@ def test_each_briefing_has_its_own_filter_and_a_link_shows_only_one(town, open_p
     labeled(app.text_input, "Who is it for").set_value("Commanders")
     token = press(app, "Create link").code[0].value.split("/s/")[1]
     assert [each.filter.offenses for each in BRIEFINGS.named(town).values()] == [(), ("Theft",)]
-    assert "Add to “District”" not in [button.label for button in open_page("overview", town).button][:1]
+    assert "Add to “District”" in [button.label for button in open_page("incidents", town).button]
 
     viewer = open_page("briefing", token=token, settings={"briefing.name": "Briefing"})
     labeled(viewer.selectbox, "Area").set_value("Beat 2").run()

@@ -5,6 +5,7 @@ import ast
 import pandas as pd
 import pytest
 from playwright.sync_api import expect
+from tests.browser.test_command_staff import PRESSED as PRESSED_IN_COMMAND
 
 from analytics.analysis.briefings import load_briefing
 from analytics.paths import ROOT
@@ -254,6 +255,7 @@ def test_a_double_click_on_any_button_that_changes_stored_data_acts_once(data_di
         "Open its series",
         "Show them all",
         "Look them up",
+        *PRESSED_IN_COMMAND,
     }
     assert action_labels() - pressed == elsewhere
 

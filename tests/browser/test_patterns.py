@@ -7,13 +7,15 @@ from playwright.sync_api import expect
 from analytics.analysis.briefings import bulletin
 from analytics.analysis.context import Context
 from analytics.analysis.series import SeriesChoice
-from analytics.briefing.widgets import LONGEST_TEXT
+from analytics.briefing.views.files import pdf_of
+from analytics.briefing.views.layout import layout
+from analytics.briefing.widgets.bulletin import LONGEST_TEXT
 from analytics.reading import read_incidents
 from analytics.store import links
 from analytics.store.datasets import add_export
 from analytics.store.series import crimes_in, load_series, save_series
 from tests.browser.hands import CLICKS, button, choose, reload
-from tests.helpers import briefing_html
+from tests.helpers import briefing_html, pdf_pages
 from tests.live import open_part, serving, settle, visit
 from tests.patterns.town import rows_at, series, town
 
@@ -59,7 +61,7 @@ def test_double_clicks_and_a_reload_lose_nothing_on_the_way_to_a_bulletin(worksp
         page.get_by_label("Your own text").fill("Seen: a gray van")
         with page.context.expect_event("download") as download:
             page.get_by_role("link", name="Download the bulletin").click()
-        assert "Seen: a gray van" in download.value.path().read_text(encoding="utf-8")
+        assert "Seen: a gray van" in pdf_pages(download.value.path().read_bytes())[0]
         reload(page)
         expect(page.get_by_label("Your own text")).to_have_value("Seen: a gray van")
 
@@ -74,3 +76,4 @@ def test_a_long_series_with_the_longest_text_prints_on_two_pages(city, new_tab):
     )
     for paper in ("Letter", "A4"):
         assert len(re.findall(rb"/Type /Page\b", page.pdf(format=paper))) == 2
+    assert len(pdf_pages(pdf_of(layout(bulletin(context, SeriesChoice("Long")), city)))) == 2

@@ -84,7 +84,7 @@ def test_a_reload_in_the_middle_of_any_task_loses_nothing(data_dir, new_tab):
         for box, note in (("Your opening note", "Opening words"), ("Your note", "On the figures")):
             page.get_by_role("textbox", name=box).first.fill(note)
         with page.context.expect_event("download") as download:
-            page.get_by_role("link", name="Download the briefing").click()
+            page.get_by_role("link", name="HTML").click()
         html = Path(download.value.path()).read_text(encoding="utf-8")
         assert "Opening words" in html and "On the figures" in html
 

@@ -47,7 +47,7 @@ def test_share_view_revoke_and_expire(workspace, data_dir, new_tab):
         expect(viewer.get_by_text(sentence)).to_be_visible()
         expect(viewer.get_by_test_id("stSidebarNav").get_by_role("link")).to_have_count(3)
         expect(viewer.get_by_role("combobox", name="Dates")).to_have_count(0)
-        for part in ("Rise and fall", "Day and hour", "Compare periods"):
+        for part in ("Rise and fall", "Day and hour", "CompStat sheet"):
             open_part(viewer, part)
         download = url + viewer.get_by_role("link", name="CSV").get_attribute("href")
         assert b"Burglary" in viewer.request.get(download).body()

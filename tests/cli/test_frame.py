@@ -63,8 +63,10 @@ def test_brief_writes_one_file_that_needs_no_network(beatlens, tmp_path):
     )
     assert done.code == 0
     html = (tmp_path / "b.html").read_text(encoding="utf-8")
-    assert "The 28 days to Dec 14, 2025 had 138 incidents" in html
-    assert "Source: incidents.csv.gz" in html and "Incidents per sq mi" in html and "Left out." not in html
+    assert "The week to Dec 14, 2025 had 21 incidents" in html
+    assert (
+        "Source.</b> incidents.csv.gz" in html and "Incidents per sq mi" in html and "Left out." not in html
+    )
     assert "<script" not in html and set(re.findall(r'(?:src|href)="(\w+):', html)) == {"data"}
 
 
@@ -105,7 +107,7 @@ def test_wildcards_are_expanded_where_the_shell_leaves_them(beatlens, tmp_path):
 
 @pytest.mark.parametrize(
     ("arguments", "said"),
-    [(["travel", "run", "--help"], "--beta"), (["overview", SAMPLE / "incidents.csv.gz"], "? 28")],
+    [(["travel", "run", "--help"], "--beta"), (["overview", SAMPLE / "incidents.csv.gz"], "*-26")],
     ids=["help", "answer"],
 )
 def test_a_cp1252_console_gets_what_it_can_show(arguments, said):

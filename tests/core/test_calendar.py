@@ -100,8 +100,8 @@ def test_real_rises_are_still_flagged(workspace):
     context = stored(workspace, *rare, *theft, reports("2024-06-10", "2024-06-30", 5, "Fraud"))
     sentence = findings.headline(context, OverviewOptions()).sentence
     assert (
-        "a rise beyond chance. Clearly up: Theft" in sentence
-        and "Arson" in sentence
+        "Arson" in sentence
+        and "Theft rose from 259 to 567 over 28 days" in sentence
         and "Fraud" not in sentence
     )
 

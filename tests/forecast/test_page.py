@@ -88,7 +88,7 @@ def test_a_briefing_can_store_the_options(small):
     options = ForecastOptions(method="kde", shift=(22, 6), windows=1, bandwidth_m=91.44)
     adapter = TypeAdapter(forecast.hot_spots.model)
     result = forecast.hot_spots(Context(small), adapter.validate_json(adapter.dump_json(options)))
-    assert "22:00 to 06:00" in result.sentence and "kernel of 300 ft" in " ".join(result.notes)
+    assert "22:00 to 06:00" in result.sentence and "kernel of 300 ft" in result.internals[0]
 
 
 def test_the_sample_shows_its_planted_patterns(sample):

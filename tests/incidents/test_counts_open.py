@@ -48,7 +48,8 @@ def test_figures_periods_and_weeks(context):
         value for _, value in found.figures
     ]
     found = overview.table(context, OverviewOptions(by="both"))
-    check_cells(context, found, found.table.select_dtypes("number"), step=len(found.table) // 2 | 1)
+    counts = [name for name, heading in found.look.columns.items() if not heading.form]
+    check_cells(context, found, counts, step=len(found.table) // 3 | 1)
     assert found.behind.cell(1, "Offense") is None
     found = overview.weekly(context, OverviewOptions())
     for at in (0, 7, -1):

@@ -94,7 +94,7 @@ def test_the_user_picks_the_geography_and_keeps_the_areas_already_chosen(open_pa
     picker = app.selectbox(key="control:geography")
     assert picker.options == ["By beat", "By Sides (map)", "By ward"]
     picker.set_value("layer:Sides").run()
-    assert set(app.dataframe[0].value["Area"]) >= {"East", "West"} and "Area in the export is 10" in text_of(
+    assert set(app.dataframe[-1].value["Area"]) >= {"East", "West"} and "Area in the export is 10" in text_of(
         app
     )
     app.selectbox(key="control:geography").set_value("ward").run()
@@ -179,9 +179,8 @@ def test_a_selection_becomes_a_series_joins_one_and_goes_to_the_briefing(open_pa
         assert len(load_series(town.item("series", "Old"))) == cases(kept) + 1
     press(open_page("incidents", town, settings=settings(text=["truck"])), "Add to briefing")
     html = briefing_html(load_briefing(town), town)
-    assert (
-        "with “truck”" in html
-        and f"The first 40 of {cases(ROWS['notes'].str.contains('truck'))} rows" in html
+    assert "with “truck”" in html and html.split("<section>")[-1].count("<tr>") == 1 + cases(
+        ROWS["notes"].str.contains("truck")
     )
 
 

@@ -5,9 +5,8 @@ import re
 import pytest
 
 from analytics import api
-from analytics.analysis.briefings import bulletin
+from analytics.analysis.briefings import HANDLING, bulletin
 from analytics.analysis.context import Context
-from analytics.analysis.recipes import HANDLING
 from analytics.analysis.series import SeriesChoice
 from analytics.patterns import findings
 from analytics.patterns.findings import AlertOptions

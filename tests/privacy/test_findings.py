@@ -154,7 +154,9 @@ def leaks(finding, units):
         if download.filename.startswith("compstat"):
             tabs = pd.read_excel(io.BytesIO(download.build()), None, header=4).values()
             tables += [
-                tab.filter(regex=r"\d").apply(pd.to_numeric, errors="coerce").add_suffix(" incidents")
+                tab.filter(regex=r"[a-z]\s\d|^\d{4}")
+                .apply(pd.to_numeric, errors="coerce")
+                .add_suffix(" incidents")
                 for tab in tabs
             ]
         for name, content in files_of(download).items():

@@ -93,7 +93,7 @@ def test_every_other_item_loads(stored):
 def test_the_briefing_prints_every_finding(stored):
     html = briefing_html(load_briefing(stored), stored)
     assert html.count("<section>") == 9 and "Left out.<" not in html
-    assert "A note." in html and "had 231 incidents" in html
+    assert "A note." in html and "28 days<b>231</b>" in html
 
 
 def test_links_and_owners_keep_their_access(stored, open_page):

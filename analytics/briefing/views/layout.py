@@ -17,7 +17,7 @@ from analytics.core.units import Units
 from analytics.render.colors import CATEGORIES
 from analytics.render.finding import Finding
 from analytics.render.legend import legend_html
-from analytics.render.looks import COLORS, TOTAL_FILLS, Column, Look
+from analytics.render.looks import COLORS, TOTAL_FILLS, Heading, Look
 from analytics.render.svg_map import svg_map
 from analytics.store.letterhead import agency_of, logo_of
 from analytics.store.workspace import Workspace
@@ -87,7 +87,7 @@ def _tables(finding: Finding, compact: bool) -> tuple[list[Json], str]:
 
 
 def _table(table: pd.DataFrame, look: Look) -> Json:
-    columns, texts = [look.columns.get(name, Column("", str(name))) for name in table], look.texts(table)
+    columns, texts = [look.columns.get(name, Heading("", str(name))) for name in table], look.texts(table)
     marks = zip(*(look.marks_of(table, name) for name in table), strict=True)
     cells = zip(texts.to_numpy().tolist(), marks, look.levels or [-1] * len(table), strict=True)
 

@@ -21,8 +21,8 @@ CELLS_ACROSS = 10
 
 
 @dataclass(frozen=True)
-class Places:
-    """Running counts: column d has each place's incidents before day d."""
+class RunningCounts:
+    """Column d has each place's incidents before day d."""
 
     counts: Floats
     areas_m2: Floats
@@ -33,9 +33,9 @@ class Places:
 
 @dataclass(frozen=True)
 class Compared:
-    own: Places  # the separate parts of the shape
-    copies: Places
-    pooled: Places  # one row: the incidents that lie in any copy, each counted once
+    own: RunningCounts  # the separate parts of the shape
+    copies: RunningCounts
+    pooled: RunningCounts  # one row: the incidents that lie in any copy, each counted once
 
 
 def compared(
@@ -59,9 +59,9 @@ def compared(
         counts, sizes, covered = [*counts, found], [*sizes, shapely.area(laid)], covered | held
     pooled = np.r_[0, np.bincount(day[covered], minlength=end).cumsum()]
     return Compared(
-        Places(own, areas_m2),
-        Places(np.vstack(counts), np.concatenate(sizes)),
-        Places(pooled[None], np.ones(1)),
+        RunningCounts(own, areas_m2),
+        RunningCounts(np.vstack(counts), np.concatenate(sizes)),
+        RunningCounts(pooled[None], np.ones(1)),
     )
 
 

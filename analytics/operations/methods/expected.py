@@ -15,7 +15,7 @@ import numpy as np
 from scipy import optimize, stats
 
 from analytics.core.arrays import Floats
-from analytics.operations.methods.copies import Compared, Places
+from analytics.operations.methods.copies import Compared, RunningCounts
 
 TAIL, POWER = 0.025, 0.8
 EARLIER_PERIODS, ALIKE_SHARE = 8, 0.2
@@ -72,7 +72,7 @@ class Expectation:
 
 
 @dataclass(frozen=True)
-class _Fit:
+class _Weights:
     weights: Floats
     shares: Floats  # the copies' totals of each term, which are all 1 or 0
 
@@ -125,7 +125,7 @@ def _lately(start: int, days: int) -> int:
     return min(max(days, 28), 91, start // 2)
 
 
-def _terms(found: Compared, places: Places, start: int, days: int) -> Floats:
+def _terms(found: Compared, places: RunningCounts, start: int, days: int) -> Floats:
     """Area, and the counts of three stretches before `start`, each as a share of all the copies'."""
     lately = start - _lately(start, days)
     stretches = list(pairwise([start, lately, max(lately - 365, 0), 0]))
@@ -136,14 +136,14 @@ def _terms(found: Compared, places: Places, start: int, days: int) -> Floats:
     return np.asarray(own / np.maximum(every.sum(axis=0), 1))
 
 
-def _fitted(terms: Floats, counts: Floats) -> _Fit:
+def _fitted(terms: Floats, counts: Floats) -> _Weights:
     """Multiplicative updates keep the weights positive. A busy place drifts more, and so weighs less."""
     shares, history = terms.sum(axis=0), terms[:, 1:].sum(axis=1)
     trust = 1 / (1 + _DRIFT * counts.sum() * history / max(history.sum(), 1))
     weights, scale = shares * counts.sum() / shares.sum(), np.maximum(terms.T @ trust, 1e-12)
     for _ in range(_ROUNDS):
         weights = weights * (terms.T @ (trust * counts / (terms @ weights + 1e-9))) / scale
-    return _Fit(weights, shares)
+    return _Weights(weights, shares)
 
 
 def _variance(means: Floats, spikes: Floats, pool: Floats) -> float:

@@ -23,6 +23,7 @@ from analytics.spatial.shapes import polygons
 from analytics.store.incidents import Incidents
 
 SHORTEST_HISTORY, LONGEST_HISTORY = 84, 1_460
+YEARS = range(1900, 2200)
 MOST_PARTS, MISSING_SHARE, SLIVER_M2 = 1_000, 0.1, 25
 
 
@@ -67,6 +68,10 @@ def evaluation(incidents: Incidents, options: OperationOptions) -> Evaluation:
     """The filter's dates limit the history and the data, and the operation has its own."""
     if not options.start:
         raise Question("The operation needs its first day.", "--start")
+    if options.start.year not in YEARS:
+        raise Question(
+            f"An operation cannot begin in the year {options.start.year}. Check the date.", "--start"
+        )
     if not options.targets:
         raise InputError("The operation has no places yet. Choose them.")
     undated = incidents.all_dates()

@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import shapely
 
 from analytics.analysis.files import beside_incidents
 from analytics.core import words
-from analytics.core.log import say
 from analytics.core.schema import LAYER
 from analytics.errors import InputError
 from analytics.operations.options import OperationOptions
@@ -26,10 +26,7 @@ def with_files(
     options: OperationOptions, targets: Source, control: "Source | None", reading: ReadOptions
 ) -> OperationOptions:
     def shape(source: Source) -> str:
-        layer = beside_incidents(source, reading)
-        if others := int((shapely.get_dimensions(layer.geometry) < 2).sum()) % max(len(layer), 1):
-            say(f"Left out of the places: {words.counted(others, 'point or line', 'points or lines')}.")
-        return as_text(layer.geometry)
+        return as_text(beside_incidents(source, reading).geometry)
 
     chosen = replace(options, targets=shape(targets), places=_name(targets))
     return (
@@ -53,19 +50,25 @@ def areas_shape(whole: Incidents, names: Sequence[str]) -> tuple[str, str]:
     spots = whole.fetch("operations/areas", step=STEP_DEGREES)
     plane = Projection.around(spots["lon"], spots["lat"])
     xy = plane.to_meters(spots["lon"], spots["lat"])
-    points, own = shapely.multipoints(xy[~outliers(xy)]), spots["area"].isin(names).to_numpy()[~outliers(xy)]
+    xy, own = xy[core := ~outliers(xy)], spots["area"].isin(names).to_numpy()[core]
     if not own.any():
         raise InputError(f"No incident of {called} has coordinates. Draw the place, or upload its outline.")
+    points = shapely.multipoints(xy)
     cells = shapely.get_parts(shapely.voronoi_polygons(points, ordered=True))[own]
-    city = shapely.concave_hull(points, 0.1).buffer(MARGIN_M)
-    parts = shapely.get_parts(shapely.union_all(cells).intersection(city))
-    # An incident that is filed under the wrong area makes a speck, or a hole.
-    speck_m2 = SPECK_SHARE * shapely.area(parts).sum() / len(names)
+    parts = shapely.get_parts(
+        shapely.union_all(cells).intersection(shapely.concave_hull(points, 0.1).buffer(MARGIN_M))
+    )
+
+    def is_real(shape: Any) -> bool:
+        """An incident that is filed under the wrong area makes a speck, or a hole."""
+        return bool(shapely.intersects_xy(shape, *xy.T).sum() >= SPECK_SHARE * own.sum() / len(names))
+
     kept = [
-        shapely.Polygon(
-            part.exterior, [ring for ring in part.interiors if shapely.Polygon(ring).area > speck_m2]
-        )
-        for part in parts
-        if part.area >= min(speck_m2, shapely.area(parts).max())
+        shapely.Polygon(part.exterior, [ring for ring in part.interiors if is_real(shapely.Polygon(ring))])
+        for part in filter(is_real, parts)
     ]
+    if not kept:
+        raise InputError(
+            f"The incidents of {called} lie among other areas', and outline no place. Draw it instead."
+        )
     return as_text(plane.unproject(np.array(kept))), f"{called}, as outlined by the incidents"

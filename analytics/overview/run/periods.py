@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from datetime import timedelta
+from datetime import date, timedelta
 
 import numpy as np
 import pandas as pd
@@ -152,26 +152,25 @@ def _periods(incidents: Incidents, options: OverviewOptions) -> tuple[Coverage, 
 def _chosen(options: OverviewOptions, days: Coverage) -> Period:
     if not options.period_from:
         raise Question("A period of your own needs its first day.", "--period-from")
-    now = options.period_from, options.period_to or max(days.last, options.period_from)
-    _require_covered(now, days)
-    reach = now[1] - now[0]
-    last = options.against_to or (
-        options.against_from + reach if options.against_from else now[0] - timedelta(1)
-    )
-    _require_covered((last, last), days)
-    _require_covered(before := (options.against_from or last - reach, last), days)
-    return Period("Period", "Against", now, before)
+    now = _covered(options.period_from, options.period_to or max(days.last, options.period_from), days)
+    reach, first, last = now[1] - now[0], options.against_from, options.against_to
+    for day in filter(None, (first, last)):
+        _covered(day, day, days)
+    last = last or (first + reach if first else now[0] - timedelta(1))
+    return Period("Period", "Against", now, _covered(first or last - reach, last, days))
 
 
-def _require_covered(span: Span, days: Coverage) -> None:
-    if span[0] > span[1]:
+def _covered(first: date, last: date, days: Coverage) -> Span:
+    if first > last:
         raise InputError(
-            f"A period cannot begin on {words.day(span[0])} and end before that, on {words.day(span[1])}. Change one."
+            f"A period cannot begin on {words.day(first)} and end before that, on {words.day(last)}. Change one."
         )
-    if span[0] < days.first or span[1] > days.last:
+    if first < days.first or last > days.last:
         raise InputError(
-            f"The data covers {words.days(days.first, days.last)}, and not {words.days(*span)}. Choose dates within it."
+            f"The data covers {words.days(days.first, days.last)}, and not {words.days(first, last)}. "
+            "Choose dates within it."
         )
+    return first, last
 
 
 def _counts(

@@ -104,6 +104,8 @@ def _moves(tables: Sequence[PeriodTable], period: Period) -> list[Move]:
         several_areas, several_offenses = (len(set(names) - {""}) > 1 for names in (area, offense))
         wanted = ((offense != "") & several_offenses) | (kind == "")
         wanted &= ((area != "") & (area != BLANKS["Area"]) & several_areas) if found.by == "both" else True
+        if (compared := found.compared[earlier]).any():  # an offense that is newly published is no change
+            wanted &= compared.to_numpy()
         rows = found.counts[[earlier, period.name]].assign(
             fair=found.fair(period, earlier), way=found.ways[earlier], clear=found.clear[earlier]
         )

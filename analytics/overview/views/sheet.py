@@ -15,7 +15,7 @@ from analytics.overview.methods.changes import FEWEST_TO_FLAG, USUAL_YEARS, Peri
 from analytics.overview.options import GROUPS, OverviewOptions
 from analytics.overview.run.periods import PeriodTable, changes, usual_ranges
 from analytics.render.exports import write_files
-from analytics.render.looks import CHANGE, FAINT, FALL, PERCENT, RISE, Column, Look
+from analytics.render.looks import CHANGE, FAINT, FALL, PERCENT, RISE, Heading, Look
 from analytics.render.workbook import Tab, report_bytes
 from analytics.store.incidents import Incidents, described
 
@@ -49,7 +49,7 @@ def compstat(found: PeriodTable, usual: Mapping[str, pd.DataFrame], against: str
         for name in filter(None, [period.name, earlier]):
             span = spans[title[name]] = period.spans()[name]
             table[title[name]] = counts[name]
-            columns[title[name]] = Column(
+            columns[title[name]] = Heading(
                 period.name, _dates(period, span) + " (incomplete)" * days.is_short(span)
             )
         if earlier:
@@ -59,8 +59,8 @@ def compstat(found: PeriodTable, usual: Mapping[str, pd.DataFrame], against: str
             table[change] = counts[period.name] - counts[earlier]
             table[percent] = 100 * table[change].astype(float) / before.where(before > 0)
             columns |= {
-                change: Column(period.name, "Change", CHANGE),
-                percent: Column(period.name, "%", PERCENT),
+                change: Heading(period.name, "Change", CHANGE),
+                percent: Heading(period.name, "%", PERCENT),
             }
             way, unfair = found.ways[earlier], ~found.fair(period, earlier)
             marks[change] = np.select([way > 0, way < 0, unfair], [RISE, FALL, FAINT], "")
@@ -68,7 +68,7 @@ def compstat(found: PeriodTable, usual: Mapping[str, pd.DataFrame], against: str
         if len(ranges := usual.get(period.name, pd.DataFrame())):
             name = f"{USUAL_YEARS}-year range, {period.name}"
             table[name] = ranges.apply(lambda row: "{:,.0f}–{:,.0f}".format(*row), axis=1).astype("string")
-            columns[name] = Column(period.name, f"{USUAL_YEARS}-year range", "range")
+            columns[name] = Heading(period.name, f"{USUAL_YEARS}-year range", "range")
     depth = (counts.index.to_frame(index=False)[["Class", "Offense"]] != "").sum(axis=1)
     levels = np.where(found.parts, 2, depth)
     look = Look(columns, pd.DataFrame(marks, range(len(table))), tuple(levels.tolist()), KEY)
