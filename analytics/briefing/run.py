@@ -75,5 +75,5 @@ def section_of(entry: Entry, workspace: Workspace, detail: bool) -> Section:
     try:
         finding = analysis(context, analysis.model.of(entry.options))
     except InputError as error:
-        finding = Finding("Left out.", warnings=[str(error)], selection=entry.selection(workspace, detail))
+        finding = Finding(f"Left out. {error}", selection=entry.selection(workspace, detail))
     return Section(finding.title or analysis.title, finding, entry.filter.dataset or "", entry.note)

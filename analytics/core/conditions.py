@@ -67,8 +67,7 @@ def _further(filter: Filter, wording: Wording) -> Iterator[tuple[str, Filter]]:
         hours = words.either([each.replace("-", " to ") for each in filter.hours])
         yield f"{windows}{hours}", filter.without("hours", *["any_part"] * (not filter.weekdays))
     for column in filter.without("also").columns:
-        values = "as chosen" if column in wording.untold else _values(filter.only_column(column))
-        yield f"{label(column)} is {values}", filter.without_column(column)
+        yield _column(column, filter.only_column(column), wording), filter.without_column(column)
     if filter.text:
         searches = [" and ".join(f"“{term}”" for term in terms(text)) for text in filter.text]
         sought = "chosen words" if wording.discreet else words.either(searches)
@@ -88,6 +87,16 @@ def _areas(filter: Filter) -> str:
     if filter.geography in (None, FILE_AREA):
         return f"in {words.listed([*map(words.area, filter.areas)])}"
     return f"in {label(str(filter.geography))} {words.listed(filter.areas)}"
+
+
+def _column(column: str, filter: Filter, wording: Wording) -> str:
+    """The export's areas read the same whichever geography counts them."""
+    if column in wording.untold:
+        return f"{label(column)} is as chosen"
+    names = tuple(value for _, value in filter.where)
+    if column == FILE_AREA and all(names) and not filter.between:
+        return _areas(Filter(areas=names))
+    return f"{label(column)} is {_values(filter)}"
 
 
 def _values(filter: Filter) -> str:

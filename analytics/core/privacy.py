@@ -95,6 +95,7 @@ class Gate:
 OPEN, CLOSED = Gate(), Gate(closed=True)
 
 
-def count_text(count: object) -> str:
+def count_text(count: object, noun: str = "") -> str:
     """A count that may have been withheld as small, for a sentence."""
-    return FEW if pd.isna(count) else f"{count:,}"
+    said = FEW if pd.isna(count) else f"{count:,}"
+    return f"{said} {noun}{'s' * (said != '1')}" if noun else said

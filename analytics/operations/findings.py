@@ -8,7 +8,7 @@ from analytics.analysis.backdrop import backdrop
 from analytics.analysis.context import Context
 from analytics.analysis.register import finding
 from analytics.core import words
-from analytics.core.filter import Filter
+from analytics.core.filter import NO_DATES, Filter
 from analytics.operations import views
 from analytics.operations.options import OperationOptions
 from analytics.operations.run.evaluation import evaluation
@@ -38,6 +38,7 @@ def result(context: Context, options: OperationOptions) -> Finding:
         layers += [Features.points("Incidents", rows["lon"], rows["lat"], size=3)] * (
             len(rows) <= MOST_POINTS
         )
+    counts = Behind(inside[0], cell=lambda row, column: inside[row] if column == views.OBSERVED else None)
     return Finding(
         views.sentence(found),
         title=f"{options.name}: {'did it work?' if judged else 'what could be seen?'}",
@@ -49,5 +50,5 @@ def result(context: Context, options: OperationOptions) -> Finding:
         notes=views.notes(found),
         downloads=[table_download("CSV", "operation", table)],
         selection=f"{words.listed(chosen) or 'All offenses'} in {operation.places}, {words.days(*found.span)}",
-        behind=Behind(inside[0], cell=lambda row, column: inside[row] if column == views.OBSERVED else None),
+        behind=counts if judged else Behind(inside[0].without(*NO_DATES)),
     )

@@ -150,7 +150,7 @@ def chart(found: Evaluation, name: str) -> Any:
     )
     kinds = {"Expected range": GRAY, "Before": BLUE} | ({"Operation": RED} if zone.result.verdict else {})
     colors = alt.Scale(domain=list(kinds), range=list(kinds.values()))
-    base = alt.Chart(rows, title=name, height=220).encode(
+    base = alt.Chart(rows, title=name, height=300).encode(
         x=alt.X(
             "Period:N", sort=None, title=f"{found.options.days} days ending", axis=alt.Axis(labelAngle=0)
         ),
@@ -162,7 +162,9 @@ def chart(found: Evaluation, name: str) -> Any:
     dots = base.mark_circle(size=110, opacity=1).encode(
         y=alt.Y(f"{OBSERVED}:Q", title=OBSERVED),
         color=alt.Color(
-            "kind:N", scale=colors, legend=alt.Legend(title=None, orient="top", symbolType="square")
+            "kind:N",
+            scale=colors,
+            legend=alt.Legend(title=None, orient="top", symbolType="square", symbolOpacity=1),
         ),
     )
     return band + base.mark_tick(color=GRAY, size=34, thickness=2).encode(y="Expected:Q") + dots

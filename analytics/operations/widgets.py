@@ -170,7 +170,8 @@ class SetUp:
             if not (names := (whole := whole.but(geography=geography)).area_names()):
                 st.caption("These incidents name no beat or district. Add a layer of them on the Data page.")
                 return
-            key = self._key(f"areas:{geography}")
+            uses = {field: self._key(f"use as {field}") for field in ("targets", "control")}
+            key = "".join(actions.emptied(geography, by=each) for each in uses.values())
             st.multiselect("Areas", names, select_all=False, key=key)
 
             def use(field: str) -> Done:
@@ -179,12 +180,10 @@ class SetUp:
                 return self._put(field, *areas_shape(whole, chosen))
 
             actions.button(
-                "Make them the targets", partial(use, "targets"), key=self._key("use areas"), type="primary"
+                "Make them the targets", partial(use, "targets"), key=uses["targets"], type="primary"
             )
             help = "Optional: a similar place where nothing is done, to compare with as well."
-            actions.button(
-                "Make them the control", partial(use, "control"), key=self._key("use control"), help=help
-            )
+            actions.button("Make them the control", partial(use, "control"), key=uses["control"], help=help)
 
     def _drawing(self) -> None:
         def drawn(points: Sequence[pointer.Point], _pixel_m: float) -> Done | None:
@@ -233,7 +232,7 @@ class SetUp:
         self._change(**{field: shape, label: called})
         undo = partial(self._put, field, getattr(before, field), getattr(before, label))
         what = "the targets" if field == "targets" else "the control area"
-        return Done(f"Chose {called} as {what}." if shape else f"Cleared {what}.", undo)
+        return Done(f"Chose {what}: {called}." if shape else f"Cleared {what}.", undo)
 
     def _key(self, part: str) -> str:
         return f"operation:{self.name}:{part}"

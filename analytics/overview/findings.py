@@ -106,7 +106,7 @@ def weekly(context: Context, options: OverviewOptions) -> Finding:
 
 
 def _last_point(point: pd.Series, unit: str) -> str:
-    said = f"The {unit} to {words.day(point['Ending'])} had {count_text(point['Incidents'])} incidents"
+    said = f"The {unit} to {words.day(point['Ending'])} had {count_text(point['Incidents'], 'incident')}"
     if point["Incomplete"]:
         return f"{said} so far, and is incomplete."
     if point.isna().any():

@@ -102,7 +102,7 @@ def _image(surface: Surface, pixels: ToPixels) -> str:
 
 
 def _shapes(layer: Features, pixels: ToPixels, frame: Any) -> str:
-    """Features of one color and size share a path. Points are dots: lines of no length with round ends."""
+    """Features of one color and size share a path. A point is a speck, since a PDF drops a line of no length."""
     shapes = shapely.transform(layer.geometry, pixels)
     on_paper = shapely.intersects(shapely.envelope(shapes), frame)
     filled = layer.dimension == 2 and layer.filled
@@ -131,5 +131,5 @@ def _path(points: Floats) -> str:
     return (
         "M"
         + " ".join(f"{x:g} {y:g}" for x, y in points.round(1).tolist())
-        + ("h0" if len(points) == 1 else "")
+        + ("l.01 .01" if len(points) == 1 else "")
     )

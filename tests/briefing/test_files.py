@@ -1,7 +1,9 @@
 import io
 import re
+import subprocess
 from dataclasses import replace
 
+import numpy as np
 import pandas as pd
 import pytest
 from PIL import Image
@@ -11,8 +13,11 @@ from analytics.analysis.recipes import Briefing, Entry
 from analytics.briefing.views.files import pdf_of
 from analytics.briefing.views.layout import layout
 from analytics.core.filter import Filter
+from analytics.core.units import Units
 from analytics.errors import InputError
 from analytics.reading import ReadOptions, read_incidents
+from analytics.render.maps import Features, Map
+from analytics.render.svg_map import svg_map
 from analytics.store import issued
 from analytics.store.backup import back_up, restore
 from analytics.store.catalogue import Catalogue
@@ -213,3 +218,24 @@ def test_a_logo_heads_the_briefing_until_an_image_replaces_it(town, open_page):
     )
     assert "new.png is no image" in text_of(app) and logo in briefing_html(Briefing(), town)
     assert b"/Subtype/Image" in pdf_of(layout(Briefing(), town)).replace(b" ", b"")
+
+
+def test_a_lone_point_shows_on_a_pdfs_map(town):
+    pages = layout(Briefing(entries=(Entry("overview.density", TOWN),)), town)
+    point = Map([Features.points("Best guess", [-90.2], [38.6], color="#00ff00", size=9)])
+    pages["sections"][0]["map"]["svg"] = svg_map(point, Units.MILES)
+    drawn = subprocess.run(["pdftoppm", "-png", "-"], input=pdf_of(pages), capture_output=True, check=True)
+    red, green, _ = np.asarray(Image.open(io.BytesIO(drawn.stdout)), int).T
+    assert (green - red > 150).sum() > 100
+
+
+def test_a_warning_stands_once_and_one_incident_is_singular(workspace):
+    add(
+        workspace,
+        daily("2024-01-01", "2024-06-09", 20, "Theft", "1"),
+        daily("2024-06-16", "2024-06-16", 1, "Theft", "1"),
+    )
+    html = briefing_html(load_briefing(workspace), workspace)
+    warnings = re.findall(r'class="warning">(.*?)<', html)
+    assert warnings and len(warnings) == len(set(warnings))
+    assert "had 1 incident" in html and "had 1 incidents" not in html

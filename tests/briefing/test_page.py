@@ -21,7 +21,7 @@ def test_findings_from_every_page_are_kept_ordered_annotated_and_printed(open_pa
 
     assert beatlens("brief", "--workspace", "test", "--out", tmp_path / "b.html").code == 0
     html = (tmp_path / "b.html").read_text(encoding="utf-8")
-    assert html.count("<section>") == 10 and "Left out.<" not in html
+    assert html.count("<section>") == 10 and ">Left out. " not in html
     assert "Nights &lt;b&gt;matter" in html and "Day and hour<span>: Robbery" in html
 
     assert beatlens("brief", "--workspace", "test", "--no-detail", "--out", tmp_path / "b.html").code == 0

@@ -5,7 +5,6 @@ import ast
 import pandas as pd
 import pytest
 from playwright.sync_api import expect
-from tests.browser.test_command_staff import PRESSED as PRESSED_IN_COMMAND
 
 from analytics.analysis.briefings import load_briefing
 from analytics.paths import ROOT
@@ -26,6 +25,7 @@ from tests.browser.hands import (
     reload,
     upload,
 )
+from tests.browser.test_command_staff import PRESSED as PRESSED_IN_COMMAND
 from tests.data.exports import NAME, add, count, crimes, halves
 from tests.helpers import SAMPLE
 from tests.live import go_to, open_part, serving, settle, tick_rows, visit

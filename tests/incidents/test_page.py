@@ -94,9 +94,7 @@ def test_the_user_picks_the_geography_and_keeps_the_areas_already_chosen(open_pa
     picker = app.selectbox(key="control:geography")
     assert picker.options == ["By beat", "By Sides (map)", "By ward"]
     picker.set_value("layer:Sides").run()
-    assert set(app.dataframe[-1].value["Area"]) >= {"East", "West"} and "Area in the export is 10" in text_of(
-        app
-    )
+    assert set(app.dataframe[-1].value["Area"]) >= {"East", "West"} and "; in area 10" in text_of(app)
     app.selectbox(key="control:geography").set_value("ward").run()
     assert app.multiselect(key="control:area").options == list(map(str, range(1, 13)))
 

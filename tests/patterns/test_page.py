@@ -16,7 +16,7 @@ from analytics.store.datasets import add_export
 from analytics.store.links import View
 from analytics.store.series import crimes_in, load_series, save_series
 from analytics.web.pages import page_file
-from tests.helpers import briefing_html, labeled, press, sent_by
+from tests.helpers import briefing_html, labeled, pdf_pages, press, sent_by
 from tests.helpers import text_of as said
 from tests.patterns.town import rows_at, series, town
 
@@ -36,18 +36,18 @@ def part(app, name):
     return app
 
 
-def bulletin_of(app):
-    (ticket,) = (
-        each for (_, name), each in app.session_state["tickets"].items() if name.startswith("bulletin")
-    )
-    return ticket.download.build().decode()
+def bulletin_of(app, extension=".html"):
+    tickets = app.session_state["tickets"].items()
+    *_, ticket = (each for (_, name), each in tickets if re.fullmatch(f"bulletin.*{extension}", name))
+    content = ticket.download.build()
+    return "".join(pdf_pages(content)) if extension == ".pdf" else content.decode()
 
 
 def test_an_alert_goes_through_a_series_to_a_bulletin(open_page, hit, beatlens, tmp_path):
     app = open_page("overview", hit)
     assert re.search(r"1 alert up to Oct 27, 2025 \(new\)\.\n- New: 7 burglaries within", said(app))
     app.switch_page(str(page_file("patterns"))).run()
-    assert "entry “Roof” in 7 of 7" in said(app) and "25-S00006" in bulletin_of(app)
+    assert "entry “Roof” in 7 of 7" in said(app) and "25-S00006" in bulletin_of(app, ".pdf")
 
     press(app, "Save as a series")
     (item,) = hit.items("series")

@@ -152,7 +152,7 @@ def leaks(finding, units):
     for download in finding.downloads:
         sent.append(download.filename)
         if download.filename.startswith("compstat"):
-            tabs = pd.read_excel(io.BytesIO(download.build()), None, header=4).values()
+            tabs = pd.read_excel(io.BytesIO(download.build()), None, header=4, engine="openpyxl").values()
             tables += [
                 tab.filter(regex=r"[a-z]\s\d|^\d{4}")
                 .apply(pd.to_numeric, errors="coerce")

@@ -92,7 +92,7 @@ def test_every_other_item_loads(stored):
 
 def test_the_briefing_prints_every_finding(stored):
     html = briefing_html(load_briefing(stored), stored)
-    assert html.count("<section>") == 9 and "Left out.<" not in html
+    assert html.count("<section>") == 9 and ">Left out. " not in html
     assert "A note." in html and "28 days<b>231</b>" in html
 
 

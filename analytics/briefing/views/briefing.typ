@@ -115,7 +115,8 @@
     pictures.insert(0, map + block(above: 5pt, legend(section.map)))
   }
   let follows = pictures.len() + section.tables.len() > 0
-  block(sticky: follows, above: 1.6em, {
+  let is_long = section.note.len() + 100 * section.points.len() > 1500 or section.note.split("\n").len() > 15
+  block(sticky: follows, breakable: is_long, above: 1.6em, {
     heading(section.title + if section.selection != "" {
       text(size: 9.5pt, weight: "regular", fill: gray, ": " + section.selection)
     })

@@ -1,7 +1,8 @@
 """What stands on a briefing's pages, as plain text and pictures. The HTML and the PDF both set this."""
 
 import re
-from dataclasses import asdict
+from collections.abc import Sequence
+from dataclasses import asdict, replace
 from datetime import date
 from heapq import nlargest
 from itertools import groupby
@@ -32,7 +33,7 @@ _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 def layout(
     briefing: Briefing, workspace: Workspace, agency: str | None = None, logo: str | None = None
 ) -> Json:
-    sections, units = sections_of(briefing, workspace), Context(workspace).units
+    sections, units = _said_once(sections_of(briefing, workspace)), Context(workspace).units
     return {
         "title": briefing.title,
         "agency": agency_of(workspace) if agency is None else agency,
@@ -47,6 +48,21 @@ def layout(
         "sections": [_section(section, units, briefing.compact) for section in sections],
         "appendix": [] if briefing.compact else _appendix(briefing, sections),
     }
+
+
+def _said_once(sections: list[Section]) -> list[Section]:
+    """Each warning and note stands under the first finding that has it."""
+    seen = {privacy.NOTE, ""}
+
+    def new(texts: Sequence[str]) -> list[str]:
+        fresh = [text for text in texts if text not in seen]
+        seen.update(fresh)
+        return fresh
+
+    def shortened(finding: Finding) -> Finding:
+        return replace(finding, warnings=new(finding.warnings), notes=new(finding.notes))
+
+    return [replace(section, finding=shortened(section.finding)) for section in sections]
 
 
 def _section(section: Section, units: Units, compact: bool) -> Json:
@@ -117,12 +133,7 @@ def _table(table: pd.DataFrame, look: Look) -> Json:
 
 
 def _appendix(briefing: Briefing, sections: list[Section]) -> list[tuple[str, str]]:
-    """Each note stands once, under the first finding that has it."""
-    seen, parts = {privacy.NOTE}, []
-    for section in sections:
-        if new := [note for note in section.finding.notes if note and note not in seen]:
-            parts.append((section.title, " ".join(new)))
-            seen |= set(new)
+    parts = [(each.title, " ".join(each.finding.notes)) for each in sections if each.finding.notes]
     datasets = list(dict.fromkeys(section.dataset for section in sections if section.dataset))
     parts += [("Source", f"{words.listed(datasets, len(datasets))}.")] * bool(datasets)
     if not briefing.detail:

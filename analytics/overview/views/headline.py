@@ -57,7 +57,7 @@ def headline_tables(options: OverviewOptions, has_areas: bool) -> list[OverviewO
 def headline_sentence(tables: Sequence[PeriodTable]) -> str:
     found, week = tables[0], tables[0].periods[0]
     total = found.counts.iloc[0]
-    said = f"The week to {words.day(found.coverage.last)} had {count_text(total[week.name])} incidents"
+    said = f"The week to {words.day(found.coverage.last)} had {count_text(total[week.name], 'incident')}"
     if not week.before:
         return f"{said}. The data has no earlier period to compare with."
     said += f", against {count_text(total[week.before_name])} the week before: {_verdict(found, week)}."
@@ -122,8 +122,11 @@ def _most(moves: Iterable[Move]) -> Move | None:
 def _month(found: PeriodTable) -> str:
     if not (months := [period for period in found.periods[1:] if period.before]):
         return ""
-    now, before = map(count_text, found.counts.iloc[0][[months[0].name, months[0].before_name]])
-    return f" The last 28 days had {now} incidents, against {before} in the 28 before: {_verdict(found, months[0])}."
+    now, before = found.counts.iloc[0][[months[0].name, months[0].before_name]]
+    return (
+        f" The last 28 days had {count_text(now, 'incident')}, against {count_text(before)} in the 28 before: "
+        f"{_verdict(found, months[0])}."
+    )
 
 
 def _largest(move: Move, place: Move | None, withheld: bool) -> str:

@@ -134,11 +134,10 @@ def sheet_sentence(sheet: CompStat) -> str:
         return f"{lead} Nothing could be compared, since {why}."
     noun = {"offense": "offense", "area": "area", "both": "row"}[found.by]
     fair = " that could be compared" * (not found.compared[earlier].all(axis=None))
+    when = "in at least one period" if flagged else "in any period"
     if compared == 1:
-        return f"{lead} The one {noun} {'changed' if flagged else 'did not change'} beyond chance."
-    return (
-        f"{lead} {flagged or 'None'} of the {compared:,} {noun}s changed beyond chance in any period{fair}."
-    )
+        return f"{lead} The one {noun} {'changed' if flagged else 'did not change'} beyond chance {when}."
+    return f"{lead} {flagged or 'None'} of the {compared:,} {noun}s changed beyond chance {when}{fair}."
 
 
 def sheet_warnings(sheet: CompStat) -> list[str]:
