@@ -72,7 +72,7 @@ def brief(
             )
     titles = [entry.analysis.title for entry in chosen.entries if chosen.detail or entry.analysis.public]
     written = [out.parent / name for name in files]
-    said = f"Wrote {words.listed([*map(str, written)], 3)}: {'; '.join(titles)}."
+    said = f"Wrote {words.listed([*map(str, written)], 3)} ({'; '.join(titles)})."
     return {"out": out, "files": written, "findings": titles}, said
 
 

@@ -156,7 +156,7 @@ def chart(found: Evaluation, name: str) -> Any:
         ),
         tooltip=["Period:N", f"{OBSERVED}:Q", "Expected:Q", "Low:Q", "High:Q"],
     )
-    band = base.mark_bar(opacity=0.3, size=34).encode(
+    band = base.mark_bar(fillOpacity=0.3, size=34).encode(
         y="Low:Q", y2="High:Q", color=alt.datum("Expected range")
     )
     dots = base.mark_circle(size=110, opacity=1).encode(
@@ -164,7 +164,7 @@ def chart(found: Evaluation, name: str) -> Any:
         color=alt.Color(
             "kind:N",
             scale=colors,
-            legend=alt.Legend(title=None, orient="top", symbolType="square", symbolOpacity=1),
+            legend=alt.Legend(title=None, orient="top", symbolType="square"),
         ),
     )
     return band + base.mark_tick(color=GRAY, size=34, thickness=2).encode(y="Expected:Q") + dots

@@ -22,6 +22,7 @@ class Heading:
     band: str  # the heading over it and its neighbors
     header: str  # its own, under that
     form: str = ""  # none for a count
+    alone: str = ""  # its header on a screen, which has no bands, if it needs another
 
 
 @dataclass(frozen=True)

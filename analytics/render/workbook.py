@@ -103,6 +103,8 @@ def _set_out(book: "_Book", sheet: Any, tab: Tab, notes: Sequence[str]) -> None:
     for row, (values, level) in enumerate(zip(table.itertuples(index=False), look.levels, strict=True)):
         for at, (value, column) in enumerate(zip(values, columns, strict=True)):
             style = _style(column, level, marks[at][row]) | edges[at]
+            if column.form == PERCENT and abs(value) < 0.5:
+                style["num_format"] = "0%;0%"  # not -0%
             shown = "" if pd.isna(value) else value / 100 if column.form == PERCENT else value
             book.put(sheet, top + 2 + row, at, shown, **style)
     for row, note in enumerate(notes, top + len(table) + 3):

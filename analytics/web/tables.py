@@ -91,7 +91,7 @@ def _set_out(rows: pd.DataFrame, look: Look, style: dict[str, Any]) -> Any:
     for name in rows:
         column, config = look.columns.get(name), dict[str, Any](pinned=True)
         if column:
-            label = column.header if column.form else name
+            label = column.alone or column.header
             pixels = 20 + 7 * max(len(label), *map(len, texts[name]))
             config = {
                 "label": label,

@@ -221,7 +221,7 @@ def test_a_logo_heads_the_briefing_until_an_image_replaces_it(town, open_page):
 
 
 def test_a_lone_point_shows_on_a_pdfs_map(town):
-    pages = layout(Briefing(entries=(Entry("overview.density", TOWN),)), town)
+    pages = layout(Briefing(entries=(Entry("overview.density", TOWN, {}),)), town)
     point = Map([Features.points("Best guess", [-90.2], [38.6], color="#00ff00", size=9)])
     pages["sections"][0]["map"]["svg"] = svg_map(point, Units.MILES)
     drawn = subprocess.run(["pdftoppm", "-png", "-"], input=pdf_of(pages), capture_output=True, check=True)

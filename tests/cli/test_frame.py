@@ -65,7 +65,7 @@ def test_brief_writes_one_file_that_needs_no_network(beatlens, tmp_path):
     html = (tmp_path / "b.html").read_text(encoding="utf-8")
     assert "The week to Dec 14, 2025 had 21 incidents" in html
     assert (
-        "Source.</b> incidents.csv.gz" in html and "Incidents per sq mi" in html and "Left out." not in html
+        "Source:</b> incidents.csv.gz" in html and "Incidents per sq mi" in html and "Left out." not in html
     )
     assert "<script" not in html and set(re.findall(r'(?:src|href)="(\w+):', html)) == {"data"}
 

@@ -140,6 +140,6 @@
 #if pages.appendix.len() > 0 {
   block(above: 1.6em, breakable: pages.appendix.len() > 10, {
     heading[Appendix: methods and settings]
-    for (title, notes) in pages.appendix { par(small[#strong(title + ".") #notes]) }
+    for (title, notes) in pages.appendix { par(small[#strong(title + ":") #notes]) }
   })
 }

@@ -49,9 +49,8 @@ def compstat(found: PeriodTable, usual: Mapping[str, pd.DataFrame], against: str
         for name in filter(None, [period.name, earlier]):
             span = spans[title[name]] = period.spans()[name]
             table[title[name]] = counts[name]
-            columns[title[name]] = Heading(
-                period.name, _dates(period, span) + " (incomplete)" * days.is_short(span)
-            )
+            star, short = "*" * days.is_short(span), name.replace("Year to date", "YTD")
+            columns[title[name]] = Heading(period.name, _dates(period, span) + star, alone=short + star)
         if earlier:
             shown[period.name] = earlier
             change, percent = f"Change, {period.name}", f"Percent, {period.name}"
@@ -68,10 +67,11 @@ def compstat(found: PeriodTable, usual: Mapping[str, pd.DataFrame], against: str
         if len(ranges := usual.get(period.name, pd.DataFrame())):
             name = f"{USUAL_YEARS}-year range, {period.name}"
             table[name] = ranges.apply(lambda row: "{:,.0f}–{:,.0f}".format(*row), axis=1).astype("string")
-            columns[name] = Heading(period.name, f"{USUAL_YEARS}-year range", "range")
+            columns[name] = Heading(period.name, f"{USUAL_YEARS}-year range", "range", f"{USUAL_YEARS} years")
     depth = (counts.index.to_frame(index=False)[["Class", "Offense"]] != "").sum(axis=1)
     levels = np.where(found.parts, 2, depth)
-    look = Look(columns, pd.DataFrame(marks, range(len(table))), tuple(levels.tolist()), KEY)
+    key = KEY + " * marks such a period." * any(map(days.is_short, spans.values()))
+    look = Look(columns, pd.DataFrame(marks, range(len(table))), tuple(levels.tolist()), key)
     return CompStat(found, table.reset_index(drop=True), look, spans, shown)
 
 
@@ -119,13 +119,17 @@ def change_table(found: PeriodTable) -> pd.DataFrame:
     return pd.concat([rows[:1], parts], ignore_index=True)
 
 
-def sheet_sentence(sheet: CompStat) -> str:
-    found, earlier, period = sheet.found, list(sheet.shown.values()), sheet.found.periods[0]
+def _lead(found: PeriodTable) -> str:
+    period = found.periods[0]
     assert period.now
     when = f"to {words.day(period.now[1])}"
     if period.before and not period.last_year_name:
         when = f"{words.days(*period.now)} against {words.days(*period.before)}"
-    lead = f"Incidents by {GROUPS[found.by].lower()}, {when}."
+    return f"Incidents by {GROUPS[found.by].lower()}, {when}."
+
+
+def sheet_sentence(sheet: CompStat) -> str:
+    found, earlier, lead = sheet.found, list(sheet.shown.values()), _lead(sheet.found)
     compared, flagged = (
         int(frame[earlier][found.parts].any(axis=1).sum()) for frame in (found.compared, found.ways)
     )
@@ -165,7 +169,9 @@ def sheet_notes(sheet: CompStat) -> list[str]:
                 f"The data begins on {words.day(found.coverage.first)}, so earlier periods are left out."
             )
     if any(column.form == "range" for column in sheet.look.columns.values()):
-        notes.append(f"A range runs from the lowest to the highest count of the {USUAL_YEARS} years before.")
+        notes.append(
+            f"The {USUAL_YEARS}-year range runs from the lowest to the highest count of the years before."
+        )
     if found.by != "area":
         notes.append("An incident with several offenses counts under each, and once in a total.")
     if found.counts.isna().any(axis=None):
@@ -176,13 +182,12 @@ def sheet_notes(sheet: CompStat) -> list[str]:
 def workbook(sheets: Mapping[str, CompStat], agency: str, selection: str) -> bytes:
     """A tab for the city, one that lists the areas, and one for each area. `sheets` are by their `by`."""
     city, tabs = sheets["offense"], []
-    said = f"{selection}. {sheet_sentence(city).partition('. ')[0]}."
 
     def tab(name: str, sheet: CompStat, rows: np.ndarray, *dropped: str) -> Tab:
         table = sheet.table.iloc[rows].drop(columns=list(dropped))
         return Tab(
             name,
-            [f"{agency}: CompStat sheet, {name}".removeprefix(": "), said],
+            [f"{agency}: CompStat sheet, {name}".removeprefix(": "), f"{selection}. {_lead(sheet.found)}"],
             table,
             sheet.look.of_rows(rows),
         )
@@ -194,7 +199,7 @@ def workbook(sheets: Mapping[str, CompStat], agency: str, selection: str) -> byt
         tabs += [
             tab(words.area(name), both, np.flatnonzero(areas == name), "Area") for name in areas.unique()[1:]
         ]
-    return report_bytes(tabs, [*sheet_warnings(city), KEY, *sheet_notes(city)])
+    return report_bytes(tabs, [*sheet_warnings(city), city.look.key, *sheet_notes(city)])
 
 
 def write_workbook(out: Path, incidents: Incidents, options: OverviewOptions, agency: str = "") -> None:
