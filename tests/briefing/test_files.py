@@ -221,9 +221,9 @@ def test_a_logo_heads_the_briefing_until_an_image_replaces_it(town, open_page):
 
 
 def test_a_lone_point_shows_on_a_pdfs_map(town):
-    pages = layout(Briefing(entries=(Entry("overview.density", TOWN, {}),)), town)
+    pages = layout(Briefing(entries=(Entry("overview.headline", TOWN, {}),)), town)
     point = Map([Features.points("Best guess", [-90.2], [38.6], color="#00ff00", size=9)])
-    pages["sections"][0]["map"]["svg"] = svg_map(point, Units.MILES)
+    pages["sections"][0]["map"] = {"svg": svg_map(point, Units.MILES), "legend": [], "credits": []}
     drawn = subprocess.run(["pdftoppm", "-png", "-"], input=pdf_of(pages), capture_output=True, check=True)
     red, green, _ = np.asarray(Image.open(io.BytesIO(drawn.stdout)), int).T
     assert (green - red > 150).sum() > 100
