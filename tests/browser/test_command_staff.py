@@ -94,6 +94,7 @@ def test_an_analyst_sets_the_sheet_judges_an_operation_and_issues_a_briefing(wor
             file = {"name": "logo.png", "mimeType": "image/png", "buffer": content}
             page.locator("input[type=file]").set_input_files(file)
             expect(page.get_by_text(answer)).to_be_visible()
+            settle(page)  # the box is a new one after each file
         twice("Remove the logo")
         assert not letterhead.logo_of(workspace)
         open_part(page, "Write")
