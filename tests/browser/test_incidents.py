@@ -126,7 +126,7 @@ def test_a_cell_a_bar_and_a_box_open_their_incidents(data_dir, new_tab):
     with serving(data_dir) as url:
         visit(page, f"{url}/overview?overview.part=table")
         for _ in range(2):
-            click_table(page, 640, 50)
+            click_table(page, 170, 45)
             comes_back("incidents match", "Overview")
 
         visit(page, f"{url}/incidents?incidents.part=counts&incidents.by=premise")

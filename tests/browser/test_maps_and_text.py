@@ -69,10 +69,11 @@ def test_users_text_stays_text_and_tiles_wait_for_a_click(workspace, data_dir, n
     )
     with serving(data_dir, "--tiles-url", tiles + "/{z}/{x}/{y}.png") as url:
         visit(page, f"{url}/s/{links.owner_token(workspace)}")
-        for title in ("Data", "Forecast", "Share", "Briefing"):
+        for title in ("Data", "Forecast", "Briefing", "Share"):
             go_to(page, title)
             expect(page.get_by_test_id("stMain").locator('img, a[href*="example"], .katex')).to_have_count(0)
         assert odd in page.get_by_test_id("stMain").inner_text().replace("\u2060", "")
+        go_to(page, "Briefing")
         page.get_by_text("Preview").click()
         expect(page.frame_locator("iframe").get_by_role("cell", name=odd).first).to_be_visible()
         visit(page, f"{url}/overview?overview.part=recent")

@@ -1,5 +1,6 @@
 """Links, between separate browsers, against a real server."""
 
+import re
 from datetime import UTC, datetime
 
 from playwright.sync_api import expect
@@ -35,7 +36,9 @@ def test_share_view_revoke_and_expire(workspace, data_dir, new_tab):
         assert MARKER.encode() in to_owner()
         owners_download = owner.get_by_role("link", name="CSV").get_attribute("href")
         open_part(owner, "Summary")
-        sentence = owner.get_by_text("The 28 days to").inner_text()
+        sentence = (
+            owner.get_by_text(re.compile("The week to .* the week before")).inner_text().partition(". ")[0]
+        )
         owner.get_by_role("button", name="Share").click()
         owner.get_by_label("Who is it for?").fill("Chief")
         owner.get_by_text("Forecast", exact=True).last.click()
@@ -68,7 +71,7 @@ def test_share_view_revoke_and_expire(workspace, data_dir, new_tab):
 
         short = links.create_link(workspace, "Short", "viewer", pages=["overview"])
         visit(viewer, f"{url}/s/{short}")
-        expect(viewer.get_by_text("The 28 days to")).to_be_visible()
+        expect(viewer.get_by_text("the week before")).to_be_visible()
         workspace.catalogue.run(
             "UPDATE links SET expires = ? WHERE name = 'Short'", datetime.now(UTC).isoformat()
         )

@@ -45,11 +45,15 @@ class Editor:
         if not self.mine.desk.granted.is_viewer and shown.dataset:
             with suppress(InputError):  # its sections say what is wrong with the dataset
                 self._scope(shown)
+        several = len(self.context.workspace.items("dataset")) > 1
         for at, (entry, narrowed) in enumerate(
             zip(shown.entries, shown.narrowed(shown.filter).entries, strict=True)
         ):
             with st.container(border=True, key=f"entry-{entry.id}"):
-                self._entry(at, entry, narrowed.selection(self.context.workspace, self.context.detail))
+                selection = narrowed.selection(self.context.workspace, self.context.detail)
+                self._entry(
+                    at, entry, ": ".join(filter(None, [entry.filter.dataset if several else "", selection]))
+                )
 
     def _scope(self, shown: Briefing) -> None:
         whole, filter = replace(self.context, filter=Filter(dataset=shown.dataset)).whole, shown.filter
