@@ -7,7 +7,9 @@ STARTS = {"weekly": "Weekly command", "district": "District", "roll-call": "Roll
 
 
 class BriefingOptions(Options):
-    briefing: str | None = option(None, "Briefing", "Which of a workspace's.", unset="The first")
+    briefing: str | None = option(
+        None, "Briefing", "Which of a workspace's.", unset="The only one, or that named Briefing"
+    )
     kind: str | None = option(
         None,
         "Starting point",

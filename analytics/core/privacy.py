@@ -1,7 +1,7 @@
 """The rules that keep a viewing link from pointing to one home. `analysis.gate` applies them."""
 
 from dataclasses import dataclass
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 import pandas as pd
@@ -95,7 +95,8 @@ class Gate:
 OPEN, CLOSED = Gate(), Gate(closed=True)
 
 
-def count_text(count: object, noun: str = "") -> str:
+def count_text(count: Any, noun: str = "") -> str:
     """A count that may have been withheld as small, for a sentence."""
-    said = FEW if pd.isna(count) else f"{count:,}"
-    return f"{said} {noun}{'s' * (said != '1')}" if noun else said
+    if pd.isna(count):
+        return f"{FEW} {noun}s" if noun else FEW
+    return words.counted(count, noun) if noun else f"{count:,}"
